@@ -44,7 +44,8 @@ def page_of(result: Result, options: Options, kind: str = "png") -> "Page":
     from ltviz.plot.paper.page import Page
 
     result = result.showing(options.figure)
-    frame = replace(result.frame, about=result.shared_about, warnings=result.shared_warnings)
+    result = replace(result, view=replace(result.view, enlarged=options.figure or result.view.enlarged))
+    frame = replace(result.shown, about=result.shared_about, warnings=result.shared_warnings)
     readouts = "     ".join(f"{label}: {text}" for label, text in result.shown_readouts)
     return Page(frame, options.size_mm, options.resolution(kind), options.figure, readouts=readouts)
 
@@ -132,7 +133,7 @@ def export_handout(
         step = _step(part_of(report, 0, 0.5), done, len(scenes), "Computing scene")
         step(0, "")
         try:
-            result = Result.of(scene.lab, scene.state, contexts(step))
+            result = Result.of_scene(scene, contexts(step))
             page = page_of(result.covered(scene.covered), options, "pdf")
         except InputError as error:
             raise InputError(f"Scene {done + 1}: {error}") from error

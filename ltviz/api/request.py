@@ -14,7 +14,7 @@ from ltviz.core.scene import Document, Scene
 from ltviz.files.scenes import SUFFIX
 from ltviz.files.scenes.document import open_document
 from ltviz.files.sources import Data, Source
-from ltviz.labs.catalog import CATALOG, load_lab
+from ltviz.labs.catalog import CATALOG, entry_of, load_lab
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Request:
         if self.path:
             return open_document(self.path, load_lab)
         lab = load_lab(self.target)
-        return Document((Scene(lab, lab.defaults, CATALOG[lab.id].full_title),))
+        return Document((Scene(lab, lab.defaults, entry_of(lab.id).full_title),))
 
     @property
     def index(self) -> int:
@@ -81,4 +81,4 @@ class Request:
         return replace(self.document, scenes=(*scenes[: self.index], self.scene, *scenes[self.index + 1 :]))
 
     def run(self) -> ScriptResult:
-        return ScriptResult.of(self.scene.lab, self.scene.state, given=frozenset(self.settings))
+        return ScriptResult.of_scene(self.scene, given=frozenset(self.settings))

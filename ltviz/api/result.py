@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
+from ltviz.core.composing import composed
 from ltviz.core.context import Context
 from ltviz.core.cover import Cover
 from ltviz.core.dataset import for_sharing
@@ -18,7 +19,9 @@ from ltviz.core.frame import Frame
 from ltviz.core.lab import Lab
 from ltviz.core.question import Facts, facts_of
 from ltviz.core.readouts import shown_readouts
+from ltviz.core.scene import Scene
 from ltviz.core.state import State
+from ltviz.core.view import View
 from ltviz.core.wording import listing
 from ltviz.files.columns import used_columns
 
@@ -33,6 +36,9 @@ class Result:
     """The fields that the caller set, which asking for a figure must not change."""
     hidden: Collection[str] = ()
     """The parts that are covered, here and in every state that is reached from here."""
+    view: View = field(default_factory=View)
+    compared: Frame | None = None
+    """The frame of the view's second state."""
 
     @classmethod
     def of(
@@ -41,6 +47,19 @@ class Result:
         computed = lab.result(state, context)
         return cls(lab, state, computed, lab.present(state, computed), given)
 
+    @classmethod
+    def of_scene(
+        cls, scene: Scene, context: Context | None = None, given: frozenset[str] = frozenset()
+    ) -> Self:
+        lab, second = scene.lab, scene.view.compared
+        compared = None if second is None else cls.of(lab, second, context).frame
+        return replace(cls.of(lab, scene.state, context, given), view=scene.view, compared=compared)
+
+    @property
+    def shown(self) -> Frame:
+        """The frame as the view shows it, which is what an export draws."""
+        return composed(self.lab, self.state, self.frame, self.view, self.compared)
+
     def at(self, state: State, context: Context | None = None) -> Self:
         """The same lab in another state, computed again only if an input differs."""
         computed = self.computed if state.inputs == self.state.inputs else self.lab.result(state, context)
@@ -48,7 +67,9 @@ class Result:
         return replace(self, state=state, computed=computed, frame=frame).covered(self.hidden)
 
     def covered(self, parts: Collection[str]) -> Self:
-        return replace(self, frame=Cover("", parts).over(self.frame), hidden=parts)
+        cover = Cover("", parts)
+        compared = self.compared and cover.over(self.compared)
+        return replace(self, frame=cover.over(self.frame), compared=compared, hidden=parts)
 
     @property
     def finding(self) -> str:
@@ -110,7 +131,7 @@ class Result:
             names = listing(self.lab.figures, "or")
             raise InputError(f"The figure of {self.lab.id} must be {names}, not {quoted(figure_id)}.")
         needs = self.lab.figures[figure_id]
-        kept = {field: self.state[field] for field in map(self.lab.find, self.given)}
+        kept = {each: self.state[each] for each in map(self.lab.find, self.given)}
         state = self.lab.set(self.state, needs)
         if all(state[f] == value and self.lab.applies(state, f) for f, value in kept.items()):
             other = self.at(state)

@@ -34,6 +34,9 @@ class Axis:
     hidden: bool = False
     """No ticks, grid or name: for pictures, galleries and tables."""
 
+    def can_span(self, *ends: float) -> bool:
+        return min(ends) > (0 if self.log else -1 if self.stretched else -math.inf)
+
 
 def blank(low: float, high: float) -> Axis:
     return Axis("", low, high, hidden=True)
@@ -105,7 +108,10 @@ class Frame:
     figures: Sequence[Figure]
     _: KW_ONLY
     layout: Sequence[str] = ()
-    """Rows of figure ids; repeating an id makes it span: ("fits error", "fits along"). Default: one row."""
+    """Rows of figure ids; repeating an id makes it span: ("fits error", "fits along"). Default: one row.
+
+    A figure that is left out of it shows only when a View or an export asks for it.
+    """
     formula: str = ""
     """matplotlib mathtext without dollar signs. It is typeset once and cached, so no live numbers."""
     worked: str = ""

@@ -1,7 +1,7 @@
 """A lab: its experiments, its examples, and the rules by which its settings change."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +16,7 @@ from ltviz.core.modes import Modes, either, within
 from ltviz.core.numeric import Ranged
 from ltviz.core.readouts import Readout
 from ltviz.core.state import State
+from ltviz.core.view import View
 from ltviz.core.wording import listing
 
 
@@ -24,6 +25,8 @@ class Preset:
     name: str
     title: str
     settings: Mapping[str, object]
+    view: View | None = None
+    """How the window shows it, if not as the lab opens."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -32,6 +35,10 @@ class Lab:
     experiments: Sequence[Experiment[Any]]
     """The first whose `when` holds is on show."""
     presets: Sequence[Preset]
+    opening: Mapping[str, object] = field(default_factory=dict)
+    """The settings that the window opens on and resets to. Scripts start from the defaults."""
+    view: View = field(default_factory=View)
+    """How the window shows it then."""
     adjust: Callable[[State, frozenset[Field[Any]]], Changes] = lambda state, given: {}
     """Brings other fields into line after the given ones were set. It cannot change a given one."""
     about: "Callable[[Lab, State, Frame], Frame]" = lambda lab, state, frame: frame
@@ -93,6 +100,13 @@ class Lab:
     @cached_property
     def defaults(self) -> State:
         return State({each: each.initial for each in self.fields})
+
+    @cached_property
+    def opening_state(self) -> State:
+        return self.set(self.defaults, self.opening) if self.opening else self.defaults
+
+    def preset_view(self, name: str) -> View:
+        return next((preset.view for preset in self.presets if preset.name == name), None) or self.view
 
     def find(self, name: str) -> Field[Any]:
         name = next((each.name for each in self.fields if each.alias and each.alias == name), name)

@@ -80,6 +80,15 @@ class Mistake:
 
 
 @dataclass(frozen=True)
+class LabLink:
+    lab: Lab
+    settings: Mapping[str, Json]
+    """From the lab's defaults."""
+    figures: tuple[str, ...] = ()
+    """Those to show, if not the ones that the lab opens on."""
+
+
+@dataclass(frozen=True)
 class Question:
     kind: Literal["choice", "number", "construct"]
     prompt: str
@@ -93,6 +102,13 @@ class Question:
     solution: Mapping[str, Json] = field(default_factory=dict)
     """Settings that meet the goal; for a prediction, the change whose outcome is predicted."""
     explanation: str = ""
+    answer: float | None = None
+    """The right number, where it is worked out by hand and is no `readout`."""
+    shown_in: LabLink | None = None
+    """Where the problem can be seen in its lab, once it is answered."""
+
+    def truth(self, facts: Facts) -> Any:
+        return facts.get(self.readout) if self.answer is None else self.answer
 
     def fault(self, facts: Facts, guess: float | None = None) -> str | None:
         """None for a right answer, else why it is wrong. `guess` is a typed number or an option's place."""
@@ -100,7 +116,7 @@ class Question:
             option = self.options[int(guess or 0)]
             return None if option.is_right(facts) else option.reason
         if self.kind == "number":
-            truth = facts.get(self.readout)
+            truth = self.truth(facts)
             truth = truth if isinstance(truth, int | float) and math.isfinite(truth) else math.nan
             if guess is not None and abs(guess - truth) <= max(self.tolerance * abs(truth), 1e-12):
                 return None
@@ -111,7 +127,7 @@ class Question:
 
     def flaw(self, start: Facts, solved: Facts) -> str:
         """Why it cannot be asked, given the facts at the start and after the solution; empty if it can."""
-        truth = solved.get(self.readout)
+        truth = self.truth(solved)
         if self.kind == "number" and not (type(truth) in (int, float) and math.isfinite(truth or 0)):
             return f"{self.readout} is not a number here, so it cannot be predicted as one."
         if self.kind == "choice" and not any(option.is_right(solved) for option in self.options):

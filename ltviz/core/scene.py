@@ -8,6 +8,10 @@ from ltviz.core.field import Field
 from ltviz.core.lab import Lab
 from ltviz.core.question import Question
 from ltviz.core.state import State
+from ltviz.core.view import View
+
+SLIDE = "slide"
+"""The id of the lab that stands in where a scene is text or a picture alone."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,25 @@ class Scene:
     """Parts of the lab that a lesson covers until the question is answered."""
     keep_hidden: bool = False
     """They stay covered after that too."""
+    view: View = View()  # noqa: RUF009  It is frozen.
+    private_note: str = ""
+    """For the presenter alone: never in a handout, a lesson or a copy for students."""
+    line_by_line: bool = False
+    """Each click of a presentation shows one more paragraph, list item or row of a formula of the note."""
+    reveal: tuple[str, ...] = ()
+    """Series that a presentation brings in one by one, named as in `FigureEdits.hidden`.
+
+    With `line_by_line`, a click brings the next line and the next series together.
+    """
+
+    @property
+    def is_slide(self) -> bool:
+        return self.lab.id == SLIDE
+
+    @property
+    def states(self) -> tuple[State, ...]:
+        """Its own, and the one that its view compares with."""
+        return (self.state,) if self.view.compared is None else (self.state, self.view.compared)
 
     def is_locked(self, field: Field[Any]) -> bool:
         return self.unlocked is not None and field.name not in self.unlocked and not field.framing

@@ -18,7 +18,7 @@ from ltviz.core.scene import Scene
 from ltviz.files.atomic import replacing
 from ltviz.files.scenes import VERSION
 from ltviz.files.scenes.document import FindLab, read_scene, write_scene
-from ltviz.files.scenes.embedding import own_sources
+from ltviz.files.scenes.embedding import own_datasets
 
 # Another running copy may be between writing its data and the file that refers to it.
 _UNUSED_SECONDS = 60
@@ -114,9 +114,8 @@ class Autosave:
 
     def stored(self, scene: Scene) -> dict[str, Any]:
         """The scene as JSON, once its data is on disk."""
-        for source in own_sources(scene).values():
-            assert source.own is not None
-            self._write_data(source.own)
+        for dataset in own_datasets(scene):
+            self._write_data(dataset)
         return write_scene(scene)
 
     def read_scenes(self, name: str, find_lab: FindLab) -> list[Scene]:

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.lab import Lab
+from ltviz.core.scene import SLIDE
 from ltviz.core.wording import listing
 
 # Each tab's package under `topics`, with the id and title of its labs. A module is named after its id.
@@ -46,7 +47,7 @@ class Entry:
 
     @property
     def full_title(self) -> str:
-        return f"{self.topic}: {self.title}"
+        return f"{self.topic}: {self.title}" if self.topic else self.title
 
 
 CATALOG = {
@@ -56,8 +57,15 @@ CATALOG = {
 }
 
 
-def load_lab(lab_id: str) -> Lab:
+def entry_of(lab_id: str) -> Entry:
+    """Also for the slide, which has no tab."""
+    if lab_id == SLIDE:
+        return Entry(SLIDE, "Slide", "", "ltviz.labs.slide")
     if lab_id not in CATALOG:
         raise InputError(f"The lab must be {listing(CATALOG, 'or')}, not {quoted(lab_id)}.")
-    lab: Lab = import_module(CATALOG[lab_id].module).LAB
+    return CATALOG[lab_id]
+
+
+def load_lab(lab_id: str) -> Lab:
+    lab: Lab = import_module(entry_of(lab_id).module).LAB
     return lab

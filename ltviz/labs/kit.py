@@ -36,6 +36,7 @@ from ltviz.core.readouts import Readout, Readouts
 from ltviz.core.roles import MOST_CLASSES
 from ltviz.core.state import State
 from ltviz.core.typed import write_exact
+from ltviz.core.view import FigureEdits, View
 from ltviz.core.wording import (
     abbreviated,
     count,

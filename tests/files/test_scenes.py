@@ -110,7 +110,7 @@ def test_downsampling_shrinks_tables_and_pictures():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "newer ltviz"),
+        ('"version": 1', '"version": 3', "newer ltviz"),
         ('"format": "ltviz"', '"format": "other"', "no scene file"),
         ('"epsilon": 0.05', '"epsilon": 7', "Scene 1: epsilon must be"),
         ('"lab": "pca-table"', '"lab": "os.system"', "Scene 2: The lab must be"),

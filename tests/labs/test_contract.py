@@ -62,7 +62,7 @@ def assert_sound(result):
     frame, lab = result.frame, result.lab
     ids = [figure.id for figure in frame.figures]
     assert ids and set(ids) <= set(lab.figures)
-    assert sorted(ids) == sorted({name for row in frame.grid for name in row})
+    assert len(set(ids)) == len(ids) and {name for row in frame.grid for name in row} <= set(ids)
     assert len({len(row) for row in frame.grid}) == 1
     assert set(frame.readouts) <= {readout.name for readout in lab.experiment(result.state).readouts}
     assert set(frame.limits) <= set(lab.named)

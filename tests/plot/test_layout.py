@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from ltviz.core.frame import Axis, Figure, Frame
+from ltviz.core.ghost import with_ghost
 from ltviz.core.marks import Line, Series, Text
-from ltviz.plot.ghost import with_ghost
 from ltviz.plot.holding import held
 from ltviz.plot.layout import arrange
 from ltviz.plot.lettering import letter

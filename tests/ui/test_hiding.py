@@ -92,5 +92,5 @@ def test_a_step_is_covered_from_its_first_frame_to_its_last(window, hold, way_ou
     assert "991" in answer and session.frame.finding == answer and "991" not in all_text(window)
     held.released.set()
     settle(window)
-    assert answer not in seen and stage.pinned is None
+    assert answer not in seen and stage.pinned == (None if session.studying else session.lab.defaults)
     assert stage.cover is None and stage.finding.label.text() == session.frame.finding

@@ -10,6 +10,7 @@ import pytest
 from PySide6.QtCore import QObject
 
 from ltviz.core.memo import Memo
+from ltviz.core.scene import Scene
 from ltviz.labs.catalog import load_lab
 from ltviz.ui.work import runner
 from ltviz.ui.work.session import LabSession
@@ -33,7 +34,7 @@ def stuck(qtbot, monkeypatch):
         return experiment.compute(inputs, context)
 
     lab = replace(LAB, experiments=[replace(experiment, compute=compute)])
-    session = LabSession(lab, lab.set(lab.defaults, {"epsilon": 0.3}), Memo(), parent)
+    session = LabSession(Scene(lab, lab.set(lab.defaults, {"epsilon": 0.3})), Memo(), parent)
     wait_until(lambda: entered)
     yield session, gate, entered
     gate.set()

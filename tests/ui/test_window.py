@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox, QPlainTextEdit, QSlider, QWidget
 
 from ltviz.core.memo import Memo
+from ltviz.core.scene import Scene
 from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.plot.screen import canvas
 from ltviz.ui.application import ProcessGuard
@@ -239,7 +240,7 @@ def test_a_long_computation_shows_progress_stops_resumes_and_gives_way(qtbot):
 
     parent = QObject()
     slow = dataclasses.replace(real, experiments=[dataclasses.replace(real.experiments[0], compute=compute)])
-    session = LabSession(slow, real.defaults, Memo(), parent)
+    session = LabSession(Scene(slow, real.defaults), Memo(), parent)
     gate.release()
     wait_until(lambda: session.frame is not None)
     session.stop(True)

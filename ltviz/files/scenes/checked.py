@@ -40,5 +40,11 @@ def text(entries: dict[str, Any], key: str) -> str:
     return joined
 
 
+def texts(entries: dict[str, Any], key: str, most: int) -> tuple[str, ...]:
+    if len(items(entries, key)) > most:
+        raise InputError(f"{key} lists more than {most}.")
+    return tuple(text({key: expect(each, str, key)}, key) for each in items(entries, key))
+
+
 def items(entries: dict[str, Any], key: str) -> list[Any]:
     return expect(entries.get(key, []), list, key)

@@ -12,15 +12,17 @@ from ltviz.core.errors import InputError, quoted
 from ltviz.core.field import Field
 from ltviz.core.lab import Lab
 from ltviz.core.scene import Document, Scene
+from ltviz.core.state import State
 from ltviz.core.wording import listing
 from ltviz.files.atomic import replacing
 from ltviz.files.loading import NO_MEMORY, Report, unreported
 from ltviz.files.overwriting import spare_data
 from ltviz.files.scenes import VERSION
-from ltviz.files.scenes.checked import expect, items, record, text
-from ltviz.files.scenes.embedding import own_sources, trimmed
+from ltviz.files.scenes.checked import expect, items, record, text, texts
+from ltviz.files.scenes.embedding import own_datasets, own_sources, trimmed
 from ltviz.files.scenes.encoding import as_first_saved, check_pixels, decode, encode
 from ltviz.files.scenes.questions import read_question, write_question
+from ltviz.files.scenes.views import read_view, write_view
 from ltviz.files.sources import Data, Source
 
 MOST_BYTES = 500_000_000
@@ -28,20 +30,40 @@ MOST_SCENES = 1000
 FindLab = Callable[[str], Lab]
 FindData = Callable[[str], Dataset]
 _CELLS_PER_LINE = 1000
-_MOST_WARNINGS = 100
+_MOST_WARNINGS = _MOST_REVEALED = 100
+_SCENE_KEYS = (
+    "lab title note preset fields unlocked hide keep_hidden question view private_note line_by_line reveal"
+)
+
+
+def _write_fields(lab: Lab, state: State) -> dict[str, Any]:
+    fields: dict[str, Any] = {field.name: field.dump(state[field]) for field in lab.fields}
+    own = own_sources(Scene(lab, state))
+    return fields | {field.name: _write_source(source) for field, source in own.items()}
 
 
 def write_scene(scene: Scene) -> dict[str, Any]:
     """A scene as JSON, with the user's data named by its digest."""
-    fields: dict[str, Any] = {field.name: field.dump(scene.state[field]) for field in scene.lab.fields}
-    for field, source in own_sources(scene).items():
-        fields[field.name] = _write_source(source)
+    fields = _write_fields(scene.lab, scene.state)
     entries: dict[str, Any] = {
         "lab": scene.lab.id,
         "title": scene.title,
         "note": scene.note,
         "fields": fields,
     }
+
+    def differing(state: State) -> dict[str, Any]:
+        return {
+            name: value for name, value in _write_fields(scene.lab, state).items() if value != fields[name]
+        }
+
+    optional = {
+        "view": write_view(scene.view, differing),
+        "private_note": scene.private_note,
+        "line_by_line": scene.line_by_line,
+        "reveal": list(scene.reveal),
+    }
+    entries |= {key: value for key, value in optional.items() if value}
     if scene.unlocked is not None:
         entries["unlocked"] = list(scene.unlocked)
     if scene.hide:
@@ -77,25 +99,25 @@ def _read_source(entries: dict[str, Any], find_data: FindData, private: bool) ->
 
 def read_scene(raw: object, find_lab: FindLab, find_data: FindData, private: bool = True) -> Scene:
     """Only a `private` scene, as in the autosave, may say which file its data came from."""
-    entries = record(
-        raw,
-        ("lab", "title", "note", "preset", "fields", "unlocked", "hide", "keep_hidden", "question"),
-        "A scene",
-    )
+    entries = record(raw, _SCENE_KEYS.split(), "A scene")
     lab = find_lab(text(entries, "lab"))
-    given: dict[Field[Any], object] = {}
-    for name, value in expect(entries.get("fields", {}), dict, "fields").items():
-        field = lab.find(name)
-        if isinstance(field, Data) and isinstance(value, dict):
-            value = _read_source(value, find_data, private)
-        elif isinstance(field, Data):
-            # Only ever a sample's name: a scene never reads another file.
-            value = Source(expect(value, str, name))
-        given[field] = field.parse(value)
+
+    def given(fields: object) -> dict[Field[Any], object]:
+        values: dict[Field[Any], object] = {}
+        for name, value in expect(fields, dict, "fields").items():
+            field = lab.find(name)
+            if isinstance(field, Data) and isinstance(value, dict):
+                value = _read_source(value, find_data, private)
+            elif isinstance(field, Data):
+                # Only ever a sample's name: a scene never reads another file.
+                value = Source(expect(value, str, name))
+            values[field] = field.parse(value)
+        return values
+
     start = lab.preset(text(entries, "preset")) if "preset" in entries else lab.defaults
-    state = start.merged(given)
-    if len(given) < len(lab.fields):
-        state = lab.aligned(state, frozenset(given))
+    state = start.merged(own := given(entries.get("fields", {})))
+    if len(own) < len(lab.fields):
+        state = lab.aligned(state, frozenset(own))
     unlocked = tuple(lab.find(expect(name, str, "unlocked")).name for name in items(entries, "unlocked"))
     hide = tuple(items(entries, "hide"))
     if not all(part in PARTS for part in hide):
@@ -106,9 +128,13 @@ def read_scene(raw: object, find_lab: FindLab, find_data: FindData, private: boo
         text(entries, "title"),
         text(entries, "note"),
         unlocked if "unlocked" in entries else None,
-        read_question(entries["question"], lab) if "question" in entries else None,
+        read_question(entries["question"], lab, find_lab) if "question" in entries else None,
         hide,
         expect(entries.get("keep_hidden", False), bool, "keep_hidden"),
+        read_view(entries.get("view", {}), lab, lambda fields: state.merged(given(fields))),
+        text(entries, "private_note"),
+        expect(entries.get("line_by_line", False), bool, "line_by_line"),
+        texts(entries, "reveal", _MOST_REVEALED),
     )
 
 
@@ -121,16 +147,16 @@ def document_bytes(document: Document, report: Report = unreported) -> bytes:
             scenes.append(trimmed(scene))
         except InputError as error:
             raise InputError(f"Not saved, because of scene {place} {quoted(scene.title)}: {error}") from error
-    datasets = {s.own.digest: s.own for scene in scenes for s in own_sources(scene).values() if s.own}
+    datasets = {dataset.digest: dataset for scene in scenes for dataset in own_datasets(scene)}
     head = {"format": "ltviz", "version": VERSION, "title": document.title, "summary": document.summary}
     content = json.loads(json.dumps(head | {"scenes": [write_scene(scene) for scene in scenes], "data": {}}))
     try:
         for digest, dataset in datasets.items():
             report(len(content["data"]) / len(datasets), "Embedding the data")
             content["data"][digest] = encode(dataset)
-        _read(
-            content, {scene.lab.id: scene.lab for scene in scenes}.__getitem__, report, datasets.__getitem__
-        )
+        labs = {scene.lab.id: scene.lab for scene in scenes}
+        labs |= {link.lab.id: link.lab for s in scenes if s.question and (link := s.question.shown_in)}
+        _read(content, labs.__getitem__, report, datasets.__getitem__)
         written = ("".join(_lines(content, "\n")) + "\n").encode(errors="backslashreplace")
         if len(written) > MOST_BYTES:
             raise InputError(f"It would be larger than {MOST_BYTES // 10**6} MB.")
@@ -196,9 +222,9 @@ def _read(raw: object, find_lab: FindLab, report: Report, known: FindData | None
     if not isinstance(raw, dict) or raw.get("format") != "ltviz":
         raise InputError("It is no scene file.")
     version = expect(raw.get("version"), int, "version")
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         advice = "was saved by a newer ltviz; please upgrade" if version > VERSION else "is damaged"
-        raise InputError(f"It has format version {quoted(version)}, not {VERSION}, so it {advice}.")
+        raise InputError(f"It has format version {quoted(version)}, not 1 to {VERSION}, so it {advice}.")
     entries = record(raw, ("format", "version", "title", "summary", "scenes", "data"), "The file")
     embedded = expect(entries.get("data", {}), dict, "data")
     check_pixels(embedded.values())

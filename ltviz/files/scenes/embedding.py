@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ltviz.core.dataset import Table, for_sharing
+from ltviz.core.dataset import Dataset, Table, for_sharing
 from ltviz.core.errors import InputError
 from ltviz.core.field import Field
 from ltviz.core.lab import Lab
@@ -28,8 +28,16 @@ def own_sources(scene: Scene) -> dict[Data, Source]:
     return {field: source for field, source in sources.items() if source.own is not None}
 
 
+def own_datasets(scene: Scene) -> list[Dataset]:
+    """Of both its states."""
+    sources = (each for state in scene.states for each in own_sources(Scene(scene.lab, state)).values())
+    return [source.own for source in sources if source.own]
+
+
 def trimmed(scene: Scene) -> Scene:
     """The scene as others may see it: unused fields at their defaults, and the user's other columns gone."""
+    if (compared := scene.view.compared) is not None:
+        scene = replace(scene, view=replace(scene.view, compared=trimmed(Scene(scene.lab, compared)).state))
     scene, solved = _solvable(scene)
     lab, sources = scene.lab, own_sources(scene)
     start = scene.state.merged(_spelled_out(scene, solved))
@@ -75,7 +83,7 @@ def _used_part(lab: Lab, table: Table, states: list[State]) -> Table:
 
 def loses_names(document: Document) -> bool:
     """Whether saving leaves out the names, in words, of some table's rows."""
-    tables = (source.own for scene in document.scenes for source in own_sources(scene).values())
+    tables = (dataset for scene in document.scenes for dataset in own_datasets(scene))
     return any(
         role.use == "name" and name not in table.uses and not table.is_numeric(name)
         for table in tables
@@ -113,7 +121,7 @@ def _spelled_out(scene: Scene, solved: State) -> dict[Field[Any], object]:
 
 def _referred_to(scene: Scene) -> Iterator[str]:
     """The names that the scene's texts and comparisons read."""
-    yield from PLACEHOLDER.findall(f"{scene.note} {scene.question}")
+    yield from PLACEHOLDER.findall(f"{scene.note} {scene.private_note} {scene.question}")
     if question := scene.question:
         conditions = [
             question.goal,

@@ -107,7 +107,7 @@ class Board(QWidget):
         elif self.enlarged:
             self.toggle_enlarged(None)
             return
-        wide, tall = (self.width() + GAP) / len(frame.grid[0]), (self.height() + GAP) / len(frame.grid)
+        wide, tall = (self.width() + GAP) / (len(frame.grid[0]) or 1), (self.height() + GAP) / len(frame.grid)
         widths = {}
         for figure in frame.figures:
             card = self.cards.get(figure.id) or self._add_card(figure.id)

@@ -204,7 +204,7 @@ class ExportDialog(QDialog):
     def save(self, path: Path) -> None:
         subject, options = self._subject, self.options()
         # A drag turns a table into typed points, which leaves its file known to undo alone.
-        earlier = [Scene(subject.session.lab, state) for state in subject.session.history.past]
+        earlier = [Scene(subject.session.lab, step.state) for step in subject.session.history.past]
 
         def write(report: Report) -> list[str]:
             spare_inputs(path, earlier)

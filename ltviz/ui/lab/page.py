@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
-from ltviz.core.lab import Lab
 from ltviz.core.memo import Memo
-from ltviz.core.state import State
+from ltviz.core.scene import Scene
 from ltviz.files.sources import Data
 from ltviz.ui.controls.panel import ControlPanel
 from ltviz.ui.kit.appearance import Appearance
@@ -25,8 +24,8 @@ class LabPage:
     stage: Stage
 
     @classmethod
-    def build(cls, lab: Lab, state: State, memo: Memo, appearance: Appearance, parent: QWidget) -> "LabPage":
-        session = LabSession(lab, state, memo, parent)
+    def build(cls, start: Scene, memo: Memo, appearance: Appearance, parent: QWidget) -> "LabPage":
+        session = LabSession(start, memo, parent)
         page = cls(session, ControlPanel(session), Stage(session, appearance))
         page.controls.add_footer(page.stage.handoffs)
         page.stage.board.copy_wanted.connect(page.copy)

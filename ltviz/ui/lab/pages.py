@@ -42,16 +42,17 @@ class LabPages(QObject):
             return self.built[lab_id]
         lab = load_lab(lab_id)
         saved = SavedLab(self._autosaver, lab)
-        state, typed = saved.last()
-        page = self.built[lab_id] = LabPage.build(lab, state, self._memo, self._appearance, self._window)
+        start, typed = saved.last()
+        page = self.built[lab_id] = LabPage.build(start, self._memo, self._appearance, self._window)
         session, controls = page.session, page.controls
         controls.resume_typing(typed)
 
         def keep() -> None:
             if not session.studying:
-                saved.keep(session.state, controls.unapplied)
+                saved.keep(session.own_scene, controls.unapplied)
 
         session.edited.connect(keep)
+        session.viewed.connect(keep)
         controls.typed.connect(keep)
         session.worth_keeping.connect(saved.set_aside)
         page.stage.handoffs.followed.connect(self._follow)

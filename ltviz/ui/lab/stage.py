@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
+from ltviz.core.composing import composed
 from ltviz.core.cover import Cover, without_handles
 from ltviz.core.dataset import Note
 from ltviz.core.frame import Frame
-from ltviz.plot.ghost import with_ghost
+from ltviz.core.state import State
 from ltviz.plot.screen.figure_view import KEYBOARD_HINT
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.steady_label import SteadyLabel
@@ -35,7 +36,6 @@ class Stage(QWidget):
         # A click here leaves a text box, so that a key such as H is not typed into it.
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._session = session
-        self.pinned: Frame | None = None
         self._appearance = appearance
         self._step_cover: Cover | None = None
         self._lingering: frozenset[str] = frozenset()
@@ -90,6 +90,7 @@ class Stage(QWidget):
         appearance.concealment_changed.connect(self._redraw)
         appearance.changed.connect(self._show_status)
         session.drawn.connect(self._draw)
+        session.viewed.connect(self._draw)
         session.status_changed.connect(self._show_status)
         self._show_status()
 
@@ -100,8 +101,12 @@ class Stage(QWidget):
         return replace(frame, finding="") if frame and self._finding_covered else frame
 
     def pin(self, pinned: bool) -> None:
-        self.pinned = self._session.frame if pinned else None
-        self._draw()
+        session = self._session
+        session.compose(replace(session.view, compared=session.state if pinned else None, placing="ghost"))
+
+    @property
+    def pinned(self) -> State | None:
+        return self._session.view.compared
 
     def conceal(self, cover: Cover | None) -> None:
         """Cover a lesson's step. Call it once the session is in that step, or out of it."""
@@ -153,6 +158,9 @@ class Stage(QWidget):
         if shown is None or frame is None:
             return
         frame = without_handles(frame, self._session.is_barred) if self._session.locked else frame
+        session = self._session
+        compared = self._covered(session.compared.frame if session.compared else None)
+        frame = composed(session.lab, shown.state, frame, session.view, compared)
         self.finding.set_text(frame.finding, steady)
         readouts = self._session.lab.experiment(shown.state).readouts.restated(frame.restated)
         self.readouts.show_readouts(readouts, frame.readouts, steady, self._finding_covered)
@@ -160,7 +168,7 @@ class Stage(QWidget):
         self._about_row.setVisible(bool(frame.about))
         has_data = any(each.kind == "data" for each in self._session.lab.fields)
         self._roles.setVisible(has_data and not self._session.locked)
-        self.board.show_frame(with_ghost(frame, self._covered(self.pinned)), steady)
+        self.board.show_frame(frame, steady)
         self.handoffs.show_links(() if self._session.locked else frame.handoffs)
         self.formula.set_formula(frame.formula)
         self.worked.set_text(frame.worked, steady)

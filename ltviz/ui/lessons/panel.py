@@ -64,8 +64,6 @@ class LessonPanel(QWidget):
         self.question = None
         if self._page:
             self._page.session.edited.disconnect(self._keep_construction)
-            # A ghost would carry this step's answer out of it.
-            self._page.stage.pin(False)
 
     def _keep_construction(self) -> None:
         """A prediction always opens as it is asked, and a solution that was shown is not the student's."""
@@ -85,7 +83,6 @@ class LessonPanel(QWidget):
         self._progress.reach(self.key, self.step)
         page = self._page = self._open_lab(scene.lab.id)
         built = scene.state if scene.predicts else self._progress.construction(self.key, self.step, scene)
-        page.stage.pin(False)
         page.session.study(replace(scene, unlocked=()) if scene.predicts else scene, built)
         cover = Cover(_PREDICT if scene.predicts else scene.title, scene.covered)
         page.stage.conceal(cover if scene.covered else None)

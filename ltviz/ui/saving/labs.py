@@ -32,23 +32,23 @@ class SavedLab:
         self._autosaver, self._store, self._lab = autosaver, autosaver.store, lab
         self._last, self._earlier = f"labs/{lab.id}", f"earlier/{lab.id}"
 
-    def last(self) -> tuple[State, dict[str, str]]:
-        """The state, and by field what was typed but not applied."""
+    def last(self) -> tuple[Scene, dict[str, str]]:
+        """The state and view, and by field what was typed but not applied."""
         scenes, typed = (
             self._store.read_scenes(self._last, load_lab),
             self._store.read(self._last).get("typed"),
         )
         if not scenes or scenes[0].lab is not self._lab:
             self._store.keep_copy(self._last)
-            return self._lab.defaults, {}
-        return scenes[0].state, {k: str(v) for k, v in typed.items()} if isinstance(typed, dict) else {}
+            return Scene(self._lab, self._lab.opening_state, view=self._lab.view), {}
+        return scenes[0], {k: str(v) for k, v in typed.items()} if isinstance(typed, dict) else {}
 
-    def keep(self, state: State, typed: dict[str, str]) -> None:
-        scenes = [Scene(self._lab, state)]
+    def keep(self, scene: Scene, typed: dict[str, str]) -> None:
+        scenes = [scene]
         self._autosaver.later(self._last, lambda: self._store.write_scenes(self._last, scenes, typed=typed))
 
     def set_aside(self, state: State) -> None:
-        if state != self._lab.defaults:
+        if state not in (self._lab.defaults, self._lab.opening_state):
             when = time.strftime("%b %d, %H:%M")
             self._autosaver.later(f"{self._earlier} {id(state)}", lambda: self._add(state, when))
 

@@ -12,6 +12,7 @@ from ltviz.core.scene import Scene
 from ltviz.core.wording import listing
 from ltviz.files.scenes.checked import text
 from ltviz.files.scenes.questions import read_question, write_question
+from ltviz.labs.catalog import load_lab
 from ltviz.ui.kit.inputs import typed_number
 
 Form = dict[str, Any]
@@ -74,7 +75,7 @@ def _question(scene: Scene, form: Form) -> Question:
         raw["goal"] = form["goal"]
     if kind == "number":
         raw |= {"readout": form["readout"], "tolerance": typed_number(form["tolerance"], "The tolerance")}
-    return read_question(raw, scene.lab)
+    return read_question(raw, scene.lab, load_lab)
 
 
 def flaw(scene: Scene, context: Context) -> str:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, Q
 from ltviz.core.errors import quoted
 from ltviz.core.scene import Scene
 from ltviz.files.scenes.document import MOST_SCENES
-from ltviz.labs.catalog import CATALOG
+from ltviz.labs.catalog import entry_of
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.inputs import LineBox
 from ltviz.ui.kit.widgets import Answers, ask, button, column, holder, icon_button, row, scrolling
@@ -168,10 +168,10 @@ class ScenesPanel(QWidget):
     def _show(self, key: int, scene: Scene) -> None:
         self.showing.emit()
         page = self._labs.open(scene.lab.id)
-        kept = [scene.lab.defaults, *(each.state for each in self._lecture.document.scenes)]
+        kept = [scene.lab.opening_state, *(each.state for each in self._lecture.document.scenes)]
         unkept = page.session.state not in kept
         page.stage.board.toggle_enlarged(None)
-        page.session.load(scene.state)
+        page.session.load(scene.state, scene.view)
         self._in_lab = key
         if unkept and not self._labs.presenting:
             page.session.say("Undo brings back the lab as you had it.", problem=False)
@@ -186,8 +186,8 @@ class ScenesPanel(QWidget):
         if len(scenes) >= MOST_SCENES:
             session.say(f"A file holds at most {MOST_SCENES:,} scenes. Save these, and start a new list.")
             return
-        title = f"{CATALOG[session.lab.id].full_title} {sum(s.lab is session.lab for s in scenes) + 1}"
-        self._lecture.add(Scene(session.lab, session.state, title.removesuffix(" 1")))
+        title = f"{entry_of(session.lab.id).full_title} {sum(s.lab is session.lab for s in scenes) + 1}"
+        self._lecture.add(Scene(session.lab, session.state, title.removesuffix(" 1"), view=session.view))
         self._in_lab = None if session.studying else self._lecture.key
         self.wanted.emit()
 
@@ -197,7 +197,9 @@ class ScenesPanel(QWidget):
             return
         if scene.lab is session.lab:
             self._in_lab = key
-            self._lecture.put(key, replace(scene, state=session.own_state), "updating")
+            self._lecture.put(
+                key, replace(scene, state=session.own_state, view=session.own_scene.view), "updating"
+            )
         else:
             session.say(f"{quoted(scene.title)} belongs to another lab. Add this one as a new scene instead.")
 

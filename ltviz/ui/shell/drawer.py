@@ -5,7 +5,7 @@ from functools import cached_property
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from ltviz.labs.catalog import CATALOG
+from ltviz.labs.catalog import entry_of
 from ltviz.resources import RESOURCES
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import column, holder, scrolling
@@ -57,7 +57,7 @@ class Drawer(QObject):
     def show_note(self) -> None:
         lab_id = self._labs.page.session.lab.id
         self._note.set_text((RESOURCES / "notes" / f"{lab_id}.md").read_text(encoding="utf-8"))
-        self._workspace.show_in_drawer(self._note_area, CATALOG[lab_id].full_title)
+        self._workspace.show_in_drawer(self._note_area, entry_of(lab_id).full_title)
 
     def toggle_note(self) -> None:
         (self.close if self._noting else self.show_note)()
@@ -91,8 +91,6 @@ class Drawer(QObject):
 
     def _lecture_opened(self) -> None:
         lecture = self._lecture
-        for page in self._labs.built.values():
-            page.stage.pin(False)
         if lecture.document.questions:
             self._tutor.study_lecture(lecture, lecture.current or None)
         elif lecture.scene:

@@ -1,31 +1,30 @@
 """The menus, and with them every keyboard shortcut."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ltviz import __version__
-from ltviz.api.course import outlines
 from ltviz.labs.catalog import CATALOG
 from ltviz.plot.screen.figure_view import KEYBOARD_HINT
 from ltviz.resources import RESOURCES
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.file_dialogs import choose_to_save
-from ltviz.ui.kit.widgets import after_typing, literal, tell
+from ltviz.ui.kit.widgets import literal, tell
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.lessons.tutor import Tutor
 from ltviz.ui.scenes.lecture import Lecture
+from ltviz.ui.shell.compose_menu import add_compose_commands, focused_figure
 from ltviz.ui.shell.drawer import Drawer
 from ltviz.ui.shell.intake import Intake
+from ltviz.ui.shell.lessons_menu import add_lessons_menu
+from ltviz.ui.shell.menu_bar import Key, MenuBar
 from ltviz.ui.shell.presenter import Presenter
 from ltviz.ui.shell.undo import Undo
 from ltviz.ui.work.waiting import wait_for
-
-Key = QKeySequence.StandardKey
 
 
 class Menus(QObject):
@@ -46,27 +45,12 @@ class Menus(QObject):
         super().__init__(window)
         self._window, self._labs, self._lecture, self._tutor = window, labs, lecture, tutor
         self._drawer, self._presenter, self._intake, self._appearance = drawer, presenter, intake, appearance
-        self.actions: dict[str, QAction] = {}
-        self._menu: QMenu
-        for build in (self._file, self._edit, self._view, self._lessons, self._help):
+        bar = self._bar = MenuBar(window)
+        self.actions, self._begin, self._add = bar.actions, bar.begin, bar.add
+        for build in (self._file, self._edit, self._view):
             build()
-
-    def _begin(self, title: str) -> QMenu:
-        self._menu = self._window.menuBar().addMenu(title)
-        return self._menu
-
-    def _add(self, text: str, do: Callable[[], object], *keys: str | Key, checkable: bool = False) -> QAction:
-        action = self._menu.addAction(text)
-        action.setCheckable(checkable)
-        bindings = [
-            [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys
-        ]
-        action.setShortcuts(list({each.toString(): each for some in bindings for each in some}.values()))
-        action.triggered.connect(lambda: after_typing(do))
-        # Shortcuts must work while presenting, when the menu bar is hidden.
-        self._window.addAction(action)
-        self.actions[text.replace("&", "").removesuffix("…")] = action
-        return action
+        add_lessons_menu(bar, tutor, self.show_glossary)
+        self._help()
 
     def _file(self) -> None:
         window, lecture, menu = self._window, self._lecture, self._begin("&File")
@@ -122,7 +106,7 @@ class Menus(QObject):
         redo = self._add("&Redo", partial(steps.step, redo=True), Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z")
         self._add("Re&set the lab", lambda: self._labs.page.session.reset(), "Ctrl+R")
         menu.addSeparator()
-        self._add("&Copy the picture", lambda: self._labs.page.copy(self._focused_figure()), Key.Copy)
+        self._add("&Copy the picture", lambda: self._labs.page.copy(focused_figure(self._labs)), Key.Copy)
         self._add("&Paste data or points", self._intake.paste, Key.Paste)
         menu.addSeparator()
         self._add("&Add a scene", lambda: self._drawer.scenes.add(), "Ctrl+D")
@@ -134,10 +118,6 @@ class Menus(QObject):
         menu.aboutToShow.connect(partial(enable, True))
         menu.aboutToHide.connect(partial(enable, False))
 
-    def _focused_figure(self) -> str | None:
-        cards = self._labs.page.stage.board.cards
-        return next((name for name, card in cards.items() if card.view is QApplication.focusWidget()), None)
-
     def _view(self) -> None:
         appearance, menu = self._appearance, self._begin("&View")
         self._add("&Present", self._presenter.toggle, "F5", "F11")
@@ -148,9 +128,8 @@ class Menus(QObject):
         self._add(
             "&Hide the finding", lambda: appearance.conceal(not appearance.concealed), "H", checkable=True
         )
-        pin = self._add("Pin the curves as a &ghost", self._toggle_pin, "G", checkable=True)
         self._add("Pla&y or pause", self._toggle_play, "P")
-        self._add("&Enlarge the figure", self._enlarge, "F")
+        add_compose_commands(self._bar, self._labs)
         self._add("Go &back", self._escape, "Esc")
         menu.addSeparator()
         self._add("Next &lab", partial(self._step_lab, 1), "Ctrl+Tab", "Ctrl+PgDown")
@@ -159,11 +138,6 @@ class Menus(QObject):
             "&Dark theme", lambda: self.theme_chosen.emit(not appearance.theme.dark), "Ctrl+T", checkable=True
         )
         dark.setChecked(appearance.theme.dark)
-        menu.aboutToShow.connect(lambda: pin.setChecked(self._labs.page.stage.pinned is not None))
-
-    def _toggle_pin(self) -> None:
-        stage = self._labs.page.stage
-        stage.pin(stage.pinned is None)
 
     def _toggle_play(self) -> None:
         session = self._labs.page.session
@@ -171,11 +145,6 @@ class Menus(QObject):
         if sweep is None:
             session.say("There is nothing to play with these settings.", problem=False)
         session.play(None if session.playing else sweep)
-
-    def _enlarge(self) -> None:
-        page = self._labs.page
-        if frame := page.session.frame:
-            page.stage.board.toggle_enlarged(self._focused_figure() or frame.figures[0].id)
 
     def _escape(self) -> None:
         board = self._labs.page.stage.board
@@ -185,21 +154,8 @@ class Menus(QObject):
             self._presenter.toggle()
 
     def _step_lab(self, direction: int) -> None:
-        ids = list(CATALOG)
-        self._labs.open(ids[(ids.index(self._labs.page.session.lab.id) + direction) % len(ids)])
-
-    def _lessons(self) -> None:
-        tutor, menu = self._tutor, self._begin("&Lessons")
-        self._add("&Course overview…", tutor.show_course, "Ctrl+L")
-        self._add("&Glossary…", self.show_glossary, "Ctrl+G")
-        menu.addSeparator()
-
-        def list_lessons() -> None:
-            menu.aboutToShow.disconnect(list_lessons)
-            for number, lesson in enumerate(outlines(), 1):
-                menu.addAction(literal(f"{number}. {lesson.title}"), partial(tutor.start, lesson.id))
-
-        menu.aboutToShow.connect(list_lessons)
+        ids, shown = list(CATALOG), self._labs.page.session.lab.id
+        self._labs.open(ids[(ids.index(shown) + direction) % len(ids) if shown in ids else 0])
 
     def show_glossary(self, term: str = "") -> None:
         from ltviz.ui.text.glossary import GlossaryDialog

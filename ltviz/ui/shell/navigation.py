@@ -32,6 +32,9 @@ class Navigation(QObject):
         self.labs.currentChanged.connect(lambda at: self.chosen.emit(self.labs.tabData(at)))
 
     def show_lab(self, lab_id: str) -> None:
+        self.labs.setVisible(lab_id in CATALOG)
+        if lab_id not in CATALOG:
+            return
         topic = CATALOG[lab_id].topic
         entries = _TOPICS[topic]
         self._last[topic] = lab_id

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QWidget
 
-from ltviz.labs.catalog import CATALOG
+from ltviz.labs.catalog import entry_of
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import button, column, holder, label, row, scrolling
 from ltviz.ui.lab.pages import LabPages
@@ -86,7 +86,7 @@ class Presenter(QObject):
         scene = lecture.scene
         if scene is None or scene.lab is not session.lab or self._tutor.active:
             scene = None
-        self._title.setText(scene.title if scene else CATALOG[session.lab.id].full_title)
+        self._title.setText(scene.title if scene else entry_of(session.lab.id).full_title)
         self._place.setText(f"{lecture.current + 1} / {len(lecture.document.scenes)}" if scene else "")
         if scene:
             self._note.follow(scene.note, scene, session)

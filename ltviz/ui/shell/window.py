@@ -115,7 +115,9 @@ class MainWindow(QMainWindow):
         elif request and request.path:
             self.lecture.adopt(request.document, request.path, request.index)
         if request and (request.preset or request.settings):
-            self.page.session.load(request.scene.state)
+            lab = request.scene.lab
+            view = request.scene.view if request.path else lab.preset_view(request.preset or "")
+            self.page.session.load(request.scene.state, view)
         self._retitle()
 
     def _show_recovered(self, draft: Draft) -> None:

@@ -1,7 +1,7 @@
 """One lab in use: its state, undo, computation and sweep. The widgets only show it and talk to it."""
 
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -13,11 +13,11 @@ from ltviz.core.field import Field
 from ltviz.core.frame import Frame
 from ltviz.core.gesture import Gesture
 from ltviz.core.history import History
-from ltviz.core.lab import Lab
 from ltviz.core.memo import Memo
 from ltviz.core.numeric import Ranged
 from ltviz.core.scene import Scene
 from ltviz.core.state import State
+from ltviz.core.view import View
 from ltviz.files.loading import Report
 from ltviz.files.scenes.embedding import own_sources
 from ltviz.ui.work.runner import Runner, Update
@@ -26,9 +26,19 @@ from ltviz.ui.work.tasks import explain_failure
 _SWEEP_MS, _SLOWEST_STEP_MS, _FASTEST_STEP_MS = 9000, 700, 70
 
 
+@dataclass(frozen=True)
+class _Step:
+    """What one undo brings back."""
+
+    state: State
+    view: View
+
+
 class LabSession(QObject):
     edited = Signal()
     """The state changed."""
+    viewed = Signal()
+    """The view changed."""
     worth_keeping = Signal(State)
     """The user's own setting is being replaced, or their data has just come in."""
     was_reset = Signal()
@@ -37,19 +47,22 @@ class LabSession(QObject):
     status_changed = Signal()
     """The progress, the message, the drag, the sweep or the locks changed."""
 
-    def __init__(self, lab: Lab, state: State, memo: Memo, parent: QObject) -> None:
+    def __init__(self, start: Scene, memo: Memo, parent: QObject) -> None:
         super().__init__(parent)
+        lab, state = start.lab, start.state
         self.lab, self._memo = lab, memo
-        self.history = History(state)
+        self.history = History(_Step(state, start.view))
         self.shown: Update | None = None
         """The last good picture, with the state and result behind it."""
+        self.compared: Update | None = None
+        """The same for the view's second state."""
         self.progress: Progress | None = None
         self.message = ""
         self.dragging = self.stopped = self.problem = False
         self.playing: Ranged[Any] | None = None
         self._answered: State | None = None
         self.failure = ""
-        self._lesson: tuple[Scene, History[State]] | None = None
+        self._lesson: tuple[Scene, History[_Step]] | None = None
         self._worked_on = True
         """The user's state is more than an example or a scene as it was loaded."""
         self._runner = Runner(lab, memo, self)
@@ -57,10 +70,17 @@ class LabSession(QObject):
         self._ticker = QTimer(self)
         self._ticker.timeout.connect(self._tick)
         self._runner.request(state)
+        self._second = Runner(lab, memo, self)
+        self._second.updated.connect(self._receive_compared)
+        self._follow_compared(None)
 
     @property
     def state(self) -> State:
-        return self.history.current
+        return self.history.current.state
+
+    @property
+    def view(self) -> View:
+        return self.history.current.view
 
     @property
     def frame(self) -> Frame | None:
@@ -87,6 +107,10 @@ class LabSession(QObject):
         if state := self._checked(changes):
             self._set(state, commit=not dragging)
 
+    def compose(self, view: View, dragging: bool = False) -> None:
+        """Show the lab another way, as one step to undo."""
+        self._set(self.state, commit=not dragging, view=view)
+
     def end_drag(self) -> None:
         self.dragging = False
         self.history.commit()
@@ -111,32 +135,37 @@ class LabSession(QObject):
         """For a Task, which then shares what the window has computed or is computing."""
         return Context(self._memo, lambda progress: report(progress.done, progress.doing))
 
-    def load(self, state: State) -> None:
-        """Go to a whole state, such as an example's or a scene's."""
+    def load(self, state: State, view: View | None = None) -> None:
+        """Go to a whole state, such as an example's or a scene's, and to its view if it has one."""
         self.play(None)
         self.history.commit()
-        self._set(state, commit=True, loaded=True)
+        self._set(state, commit=True, loaded=True, view=view)
 
     def show_preset(self, name: str) -> None:
         if not self.locked:
-            self.load(self.lab.preset(name))
+            # A pinned state stays, so that two examples can be compared.
+            view = replace(self.lab.preset_view(name), compared=self.view.compared, placing=self.view.placing)
+            self.load(self.lab.preset(name), view)
 
     def reset(self) -> None:
-        self.load(self._lesson[0].state if self._lesson else self.lab.defaults)
+        start = (
+            self._lesson[0] if self._lesson else Scene(self.lab, self.lab.opening_state, view=self.lab.view)
+        )
+        self.load(start.state, start.view)
         self.was_reset.emit()
 
     def undo(self) -> None:
         self.play(None)
-        before = self.state
+        before = self.history.current
         self.history.undo()
-        self._keep_work(before)
+        self._keep_work(before.state)
         self._moved_from(before)
 
     def redo(self) -> None:
         self.play(None)
-        before = self.state
+        before = self.history.current
         self.history.redo()
-        self._keep_work(before)
+        self._keep_work(before.state)
         self._moved_from(before)
 
     def say(self, message: str, problem: bool = True) -> None:
@@ -152,6 +181,7 @@ class LabSession(QObject):
     def set_visible(self, visible: bool) -> None:
         """A lab out of sight gives up the processor."""
         self._runner.pause(self.stopped or not visible)
+        self._second.pause(not visible)
         if not visible:
             self.play(None)
         if self.dragging and not visible:
@@ -184,10 +214,10 @@ class LabSession(QObject):
         own = self._lesson[1] if self._lesson else self.history
         self._lesson = (scene, own) if scene else None
         self.play(None)
-        before = self.state
-        self.history = History(scene.state) if scene else own
+        before = self.history.current
+        self.history = History(_Step(scene.state, scene.view)) if scene else own
         if built:
-            self.history.current = built
+            self.history.current = _Step(built, self.view)
             self.history.commit()
         self._moved_from(before)
 
@@ -204,7 +234,12 @@ class LabSession(QObject):
     @property
     def own_state(self) -> State:
         """The user's state, which a lesson leaves alone."""
-        return self._lesson[1].current if self._lesson else self.state
+        return self.own_scene.state
+
+    @property
+    def own_scene(self) -> Scene:
+        own = (self._lesson[1] if self._lesson else self.history).current
+        return Scene(self.lab, own.state, view=own.view)
 
     def play(self, field: Ranged[Any] | None) -> None:
         if field is self.playing or (field and self.is_locked(field)):
@@ -254,11 +289,11 @@ class LabSession(QObject):
             return None
         return state
 
-    def _set(self, state: State, commit: bool, loaded: bool = False) -> None:
-        before, self.history.current = self.state, state
+    def _set(self, state: State, commit: bool, loaded: bool = False, view: View | None = None) -> None:
+        before, self.history.current = self.history.current, _Step(state, view or self.view)
         if commit:
             self.history.commit()
-        self._keep_work(before, loaded)
+        self._keep_work(before.state, loaded)
         self._moved_from(before)
 
     def _keep_work(self, before: State, loaded: bool = False) -> None:
@@ -271,14 +306,29 @@ class LabSession(QObject):
             self.worth_keeping.emit(self.state)
         self._worked_on = not loaded
 
-    def _moved_from(self, before: State) -> None:
-        if self.state != before:
+    def _moved_from(self, before: _Step) -> None:
+        if self.state != before.state:
             self.failure, self._answered = "", None
-            if self.stopped and self.state.inputs != before.inputs:
+            if self.stopped and self.state.inputs != before.state.inputs:
                 self.stop(False)
             self._runner.request(self.state)
             self.edited.emit()
+        if self.view != before.view:
+            self._follow_compared(before.view.compared)
+            self.viewed.emit()
         self.say(self.failure)
+
+    def _follow_compared(self, before: State | None) -> None:
+        wanted = self.view.compared
+        if wanted != before:
+            self.compared = self.shown if self.shown and self.shown.state == wanted else None
+            if wanted is not None:
+                self._second.request(wanted)
+
+    def _receive_compared(self, update: Update) -> None:
+        if self.view.compared is not None and (update.frame or update.error):
+            self.compared = update
+            self.drawn.emit()
 
     def _receive(self, update: Update) -> None:
         self._answered, self.progress = update.state, update.progress

@@ -2,28 +2,15 @@
 
 import argparse
 import io
-import json
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from ltviz import __version__
+from ltviz.cli import export
+from ltviz.cli.common import READ_OPTIONS, ROLES, answer, reading_of, request_of, roles_of
 from ltviz.core.errors import InputError, quoted
-
-if TYPE_CHECKING:
-    from ltviz.api.request import Request
-    from ltviz.api.result import Result
-
-_READ_OPTIONS = {
-    "separator": "such as , or ; or tab or space",
-    "decimal": "the decimal mark: . or ,",
-    "header": "yes, no, or the header's line number",
-    "sheet": "a workbook's sheet, or the arrays of a mat or npz file, such as Xval,yval",
-    "encoding": "such as utf-8 or cp1251",
-}
-_ROLES = "feature, target, name, split, unused, quantity or category; may be repeated"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -78,71 +65,30 @@ def _parser(command: str) -> argparse.ArgumentParser:
     if command == "run":
         add("--save", metavar="FILE.ltviz", type=Path, help="also save the scene")
         add("--replace", action="store_true", help="let --save replace another file of several scenes")
-    if command == "export":
-        add("-o", "--output", metavar="OUT.{pdf,svg,png,csv,gif}", type=Path, required=True)
-        add("--figure", metavar="ID", help="one figure instead of the whole lab")
-        add("--size", metavar="slide|column|page|WxH", help="in mm; page by default")
-        add("--dpi", metavar="N", help="300 by default, or 120 for a GIF")
+    if command in _OPTIONS:
+        _OPTIONS[command](parser)
     if command == "table":
         add("file", metavar="FILE", type=Path)
     if command in ("", "run", "export", "table"):
         add_reading = parser.add_argument_group("reading a data file").add_argument
-        for option, meaning in _READ_OPTIONS.items():
+        for option, meaning in READ_OPTIONS.items():
             add_reading(f"--{option}", help=meaning)
         add_reading("--transpose", action="store_true", help="the file has a column for each example")
-        add_reading("--role", metavar="COLUMN=WORD", action="append", default=[], help=_ROLES)
+        add_reading("--role", metavar="COLUMN=WORD", action="append", default=[], help=ROLES)
     if command not in ("", "export"):
         add("--json", action="store_true", help="print strict JSON")
     return parser
-
-
-def _request(arguments: argparse.Namespace) -> "Request":
-    from ltviz.api.request import Request
-
-    settings = {}
-    for setting in arguments.set:
-        name, equals, value = setting.partition("=")
-        if not equals:
-            raise InputError(f"--set takes NAME=VALUE, not {quoted(setting)}.")
-        settings[name.strip()] = value
-    return Request(
-        arguments.target, arguments.preset, settings, arguments.scene, _reading(arguments), _roles(arguments)
-    )
-
-
-def _reading(arguments: argparse.Namespace) -> dict[str, Any]:
-    return {name: value for name in (*_READ_OPTIONS, "transpose") if (value := getattr(arguments, name))}
-
-
-def _roles(arguments: argparse.Namespace) -> list[tuple[str, str]]:
-    pairs = []
-    for role in arguments.role:
-        # A column's name may hold an equals sign.
-        column, equals, word = role.rpartition("=")
-        if not equals:
-            raise InputError(f"--role takes COLUMN=WORD, not {quoted(role)}.")
-        pairs.append((column.strip(), word.strip()))
-    return pairs
-
-
-def _print(arguments: argparse.Namespace, data: object, text: str) -> None:
-    print(json.dumps(data, indent=2, allow_nan=False) if arguments.json else text, flush=True)
-
-
-def _warn(warnings: Iterable[str], where: str = "") -> None:
-    for warning in warnings:
-        print(f"ltviz: Warning{where}: {warning}", file=sys.stderr)
 
 
 def _window(arguments: argparse.Namespace) -> int:
     """Open the window."""
     request = None
     if arguments.target:
-        request = _request(arguments)
+        request = request_of(arguments)
         _ = request.scene  # Refuse bad input before any window opens.
     elif arguments.preset or arguments.set or arguments.scene:
         raise InputError("--preset, --set and --scene need a lab or a file; `ltviz list` names the labs.")
-    elif _reading(arguments) or arguments.role:
+    elif reading_of(arguments) or arguments.role:
         raise InputError("The reading options need a lab and a file, as in pca-table --set data=FILE.")
     from ltviz.ui.launch import launch
 
@@ -154,7 +100,7 @@ def _list(arguments: argparse.Namespace) -> None:
     from ltviz.labs.catalog import CATALOG
 
     labs = [{"id": entry.id, "title": entry.title, "topic": entry.topic} for entry in CATALOG.values()]
-    _print(arguments, labs, "\n".join(f"{entry.id:21}{entry.full_title}" for entry in CATALOG.values()))
+    answer(arguments, labs, "\n".join(f"{entry.id:21}{entry.full_title}" for entry in CATALOG.values()))
 
 
 def _describe(arguments: argparse.Namespace) -> None:
@@ -163,7 +109,7 @@ def _describe(arguments: argparse.Namespace) -> None:
     from ltviz.labs.catalog import load_lab
 
     lab = load_lab(arguments.lab)
-    _print(arguments, describe(lab), describe_in_words(lab))
+    answer(arguments, describe(lab), describe_in_words(lab))
 
 
 def _run(arguments: argparse.Namespace) -> None:
@@ -174,7 +120,7 @@ def _run(arguments: argparse.Namespace) -> None:
 
     if arguments.save and arguments.save.suffix.lower() != SUFFIX:
         raise InputError(f"--save takes a name that ends in {SUFFIX}, not {quoted(arguments.save.name)}.")
-    request = _request(arguments)
+    request = request_of(arguments)
     if arguments.save and not (
         arguments.replace or (request.path and same_file(arguments.save, request.path))
     ):
@@ -188,32 +134,7 @@ def _run(arguments: argparse.Namespace) -> None:
     result = request.run()
     if arguments.save:
         save_document(request.edited, arguments.save)
-    _print(arguments, result.as_json(), repr(result))
-
-
-def _export(arguments: argparse.Namespace) -> None:
-    """Write a figure, a whole lab, or a file of scenes as a handout."""
-    from ltviz.api.export import export, export_handout
-    from ltviz.api.options import Options, format_of
-    from ltviz.files.overwriting import spare_inputs
-
-    request, options = _request(arguments), Options(arguments.figure, arguments.size, arguments.dpi)
-    kind = format_of(arguments.output)
-    options.resolution(kind)
-    scenes = request.document.scenes
-    if request.path and kind == "pdf" and not arguments.figure:
-        chosen = [request.scene] if arguments.scene is not None else [request.applied(s) for s in scenes]
-
-        def computed(number: int, result: "Result") -> None:
-            _warn(result.warnings, f" on scene {arguments.scene or number}")
-
-        _warn(export_handout(chosen, arguments.output, options, computed=computed))
-        return
-    spare_inputs(arguments.output, [request.scene])  # At once, and not after the work.
-    result = request.run().showing(arguments.figure)
-    _warn([*result.warnings, *export(result, arguments.output, options)])
-    if len(scenes) > 1 and arguments.scene is None:
-        print(f"ltviz: Wrote scene 1 of {len(scenes)}; --scene picks another.", file=sys.stderr)
+    answer(arguments, result.as_json(), repr(result))
 
 
 def _table(arguments: argparse.Namespace) -> None:
@@ -221,14 +142,14 @@ def _table(arguments: argparse.Namespace) -> None:
     from ltviz.core.wording import count, number
     from ltviz.files.tables import ReadOptions, read_table, summary
 
-    roles, table = _roles(arguments), read_table(arguments.file, ReadOptions(**_reading(arguments)))
+    roles, table = roles_of(arguments), read_table(arguments.file, ReadOptions(**reading_of(arguments)))
     report = summary(table.with_roles(roles) if roles else table)
     lines = [f"{count(report['rows'], 'row')}, {count(len(report['columns']), 'column')}"]
     for column in report["columns"]:
         mean = "" if column["mean"] is None else f", mean {number(column['mean'], 6)}"
         cells = f"{column['kind']}, {column['missing']:,} missing{mean}"
         lines.append(f"  {column['name']}: {cells}; {column['role']}")
-    _print(arguments, report, "\n".join([*lines, *report["notes"]]))
+    answer(arguments, report, "\n".join([*lines, *report["notes"]]))
 
 
 def _lessons(arguments: argparse.Namespace) -> None:
@@ -239,14 +160,16 @@ def _lessons(arguments: argparse.Namespace) -> None:
     lines = [
         f"{each.id:28}{each.title} ({each.steps} steps, {each.questions} questions)" for each in outlines()
     ]
-    _print(arguments, [{key: getattr(each, key) for key in keys} for each in outlines()], "\n".join(lines))
+    answer(arguments, [{key: getattr(each, key) for key in keys} for each in outlines()], "\n".join(lines))
 
 
 _COMMANDS: dict[str, Callable[[argparse.Namespace], None]] = {
     "list": _list,
     "describe": _describe,
     "run": _run,
-    "export": _export,
+    "export": export.run,
     "table": _table,
     "lessons": _lessons,
 }
+_OPTIONS: dict[str, Callable[[argparse.ArgumentParser], None]] = {"export": export.add_options}
+"""Of the commands that have a module of their own."""

@@ -1,0 +1,35 @@
+"""Adding commands to the window's menus."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMainWindow, QMenu
+
+from ltviz.ui.kit.widgets import after_typing
+
+Key = QKeySequence.StandardKey
+
+
+class MenuBar:
+    def __init__(self, window: QMainWindow) -> None:
+        self.window = window
+        self.actions: dict[str, QAction] = {}
+        self.menu: QMenu
+        """The one that is being filled."""
+
+    def begin(self, title: str) -> QMenu:
+        self.menu = self.window.menuBar().addMenu(title)
+        return self.menu
+
+    def add(self, text: str, do: Callable[[], object], *keys: str | Key, checkable: bool = False) -> QAction:
+        action = self.menu.addAction(text)
+        action.setCheckable(checkable)
+        bindings = [
+            [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys
+        ]
+        action.setShortcuts(list({each.toString(): each for some in bindings for each in some}.values()))
+        action.triggered.connect(lambda: after_typing(do))
+        # Shortcuts must work while presenting, when the menu bar is hidden.
+        self.window.addAction(action)
+        self.actions[text.replace("&", "").removesuffix("…")] = action
+        return action
