@@ -42,7 +42,8 @@ def outlines() -> list[Outline]:
 @cache
 def glossary() -> dict[str, str]:
     """Each heading with its text. A heading lists a term's other names after semicolons."""
-    _, *parts = re.split(r"^## (.+)$", (RESOURCES / "glossary.md").read_text(encoding="utf-8"), flags=re.M)
+    text = "\n".join(path.read_text(encoding="utf-8") for path in (RESOURCES / "glossary").glob("*.md"))
+    _, *parts = re.split(r"^## (.+)$", text, flags=re.M)
     return dict(sorted(zip(parts[::2], map(str.strip, parts[1::2]), strict=True), key=lambda e: e[0].lower()))
 
 

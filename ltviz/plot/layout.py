@@ -9,7 +9,7 @@ from ltviz.core.frame import Axis, Figure, Frame
 from ltviz.plot.legend import Entry, Header, entries, header
 from ltviz.plot.scale import Scale, Viewport
 from ltviz.plot.shapes import LINE_HEIGHT, Label
-from ltviz.plot.theme import Style
+from ltviz.plot.style import Style
 from ltviz.plot.ticks import Ticks, choose_ticks
 
 PADDING = 10

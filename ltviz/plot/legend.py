@@ -11,7 +11,7 @@ from ltviz.core.marks import Mark
 from ltviz.core.wording import number
 from ltviz.plot.scale import Scale, Viewport
 from ltviz.plot.shapes import LINE_HEIGHT, Label, Shape
-from ltviz.plot.theme import Style
+from ltviz.plot.style import Style
 from ltviz.plot.tracing import trace
 
 _MOST_ROWS = 4

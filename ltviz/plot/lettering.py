@@ -8,7 +8,7 @@ from ltviz.core.marks import Text
 from ltviz.model.arrays import Floats
 from ltviz.plot.scale import Viewport
 from ltviz.plot.shapes import LINE_HEIGHT, Label
-from ltviz.plot.theme import Style
+from ltviz.plot.style import Style
 
 _SIZES = {"small": 0.9, "normal": 1.0, "large": 1.4, "huge": 2.8}
 _SMALLEST = 8

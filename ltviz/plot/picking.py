@@ -9,7 +9,7 @@ from ltviz.core.frame import Axis, Figure
 from ltviz.core.marks import Bars, Handles, Line, Mark, Points, Rule
 from ltviz.model.arrays import Floats
 from ltviz.plot.scale import Viewport
-from ltviz.plot.theme import Style
+from ltviz.plot.style import Style
 from ltviz.plot.ticks import tick_text
 from ltviz.plot.tracing import rule_grip
 

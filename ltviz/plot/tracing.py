@@ -12,7 +12,8 @@ from ltviz.model.arrays import Floats
 from ltviz.plot.lettering import letter
 from ltviz.plot.scale import Viewport
 from ltviz.plot.shapes import Fills, Markers, Raster, Shape, Strokes
-from ltviz.plot.theme import DASHES, WIDTHS, Style, color_table, dash_of, symbol_of
+from ltviz.plot.style import Style
+from ltviz.plot.theme import DASHES, WIDTHS, color_table, dash_of, symbol_of
 
 # PDF viewers drop filled shapes that reach much further than this.
 _FARTHEST_FILL = 3e4

@@ -26,7 +26,8 @@ from ltviz.files.scenes.document import document_bytes, open_document, save_docu
 from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.plot.layout import arrange
 from ltviz.plot.picking import targets
-from ltviz.plot.theme import LIGHT, Style
+from ltviz.plot.style import Style
+from ltviz.plot.theme import LIGHT
 
 STYLE = Style(LIGHT, lambda text, size, bold: 0.55 * size * len(text))
 WITH_DATA = [lab_id for lab_id in CATALOG if any(f.kind == "data" for f in load_lab(lab_id).fields)]

@@ -29,7 +29,8 @@ from ltviz.plot.layout import arrange
 from ltviz.plot.numbers import write_csv
 from ltviz.plot.paper.typeset import formula_path
 from ltviz.plot.picking import targets
-from ltviz.plot.theme import LIGHT, Style
+from ltviz.plot.style import Style
+from ltviz.plot.theme import LIGHT
 from ltviz.plot.tracing import trace
 from ltviz.resources import RESOURCES
 from tests.examples import MEMO, example, examples, fingerprint

@@ -20,7 +20,8 @@ from ltviz.files.scenes.document import open_document
 from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.plot.layout import arrange
 from ltviz.plot.picking import reading
-from ltviz.plot.theme import LIGHT, Style
+from ltviz.plot.style import Style
+from ltviz.plot.theme import LIGHT
 from tests.examples import MEMO, examples
 
 STYLE = Style(LIGHT, lambda text, size, bold: 0.55 * size * len(text))

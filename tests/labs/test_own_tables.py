@@ -15,7 +15,8 @@ from ltviz.files.tables.arrays import table_from
 from ltviz.labs.catalog import load_lab
 from ltviz.plot.layout import arrange
 from ltviz.plot.legend import entries
-from ltviz.plot.theme import LIGHT, Style
+from ltviz.plot.style import Style
+from ltviz.plot.theme import LIGHT
 
 STYLE = Style(LIGHT, lambda text, size, bold: 0.55 * size * len(text))
 SUPERVISED = ("cross-validation", "regularization", "feature-selection")

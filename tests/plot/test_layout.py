@@ -12,7 +12,8 @@ from ltviz.plot.layout import arrange
 from ltviz.plot.lettering import letter
 from ltviz.plot.paper.typeset import measure
 from ltviz.plot.picking import reading
-from ltviz.plot.theme import DARK, LIGHT, Style, contrast
+from ltviz.plot.style import Style
+from ltviz.plot.theme import DARK, LIGHT, contrast
 
 STYLE = Style(LIGHT, measure)
 UNIT = Axis("x", 0, 1)

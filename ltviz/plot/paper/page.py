@@ -2,24 +2,20 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import numpy as np
 from matplotlib.figure import Figure as PaperFigure
-from matplotlib.path import Path
 
 from ltviz.core.errors import InputError
 from ltviz.core.frame import Frame
-from ltviz.core.marks import Role
 from ltviz.core.markup import Block, shortened
 from ltviz.files.loading import Report, unreported
 from ltviz.plot.layout import PADDING, header_heights
+from ltviz.plot.paper.column import Column
 from ltviz.plot.paper.sheet import POINTS_PER_MM, Sheet
-from ltviz.plot.paper.typeset import drawing, formula_path
-from ltviz.plot.shapes import LINE_HEIGHT, Label
+from ltviz.plot.paper.typeset import drawing
 
 _EIGHT_POINT_TEXT = 8 / 12
-_MARGIN = PADDING + 2
 _LEAST_POINT_DOTS = 9
 _LINE = 20
 _LONGEST_TITLE = 200
@@ -85,12 +81,12 @@ class Page:
                 figure = next(figure for figure in frame.figures if figure.id == self.figure_id)
                 sheet.draw(figure.alone(), (0, 0, sheet.width, sheet.height))
                 return sheet.figure
-            head = _Column(sheet)
+            head = Column(sheet)
             head.paragraph(shortened(self.title, _LONGEST_TITLE), 20, bold=True)
             head.paragraph(frame.finding, 14, bold=not self.title, least=frozen_rows)
             head.paragraph(self.readouts, 12, "muted")
             head.paragraph(frame.about, 12, "muted")
-            foot = _Column(sheet)
+            foot = Column(sheet)
             foot.formula(frame.formula)
             foot.paragraph(frame.worked, 12, "muted", least=frozen_rows)
             foot.paragraph(self._warnings, 12, "bias")
@@ -119,41 +115,3 @@ class Page:
             sheet.draw(
                 figure, (column * wide, top + row * tall, columns * wide, rows * tall), headers[figure.id]
             )
-
-
-class _Column:
-    """Lines of text and formulas, measured before they are placed."""
-
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
-        self._width = sheet.width - 2 * _MARGIN
-        self._labels: list[Label] = []
-        self._formulas: list[tuple[Path, float, float]] = []
-        self.height = 0.0
-
-    def paragraph(
-        self, text: str, size: float, role: Role = "ink", bold: bool = False, least: int = 0
-    ) -> None:
-        style = self._sheet.style
-        lines = style.wrap(text, self._width, size, bold, most=len(text))
-        for row, line in enumerate(lines):
-            middle = self.height + (row + 0.5) * size * LINE_HEIGHT
-            self._labels.append(Label(_MARGIN, middle, line, size, style.theme.text_color(role), bold))
-        if lines:
-            self.height += max(len(lines), least) * size * LINE_HEIGHT + 3
-
-    def formula(self, formula: str) -> None:
-        path = formula_path(formula)
-        if path is None:
-            self.paragraph(formula, 13)
-            return
-        width, height = np.ptp(path.vertices, axis=0)
-        size = min(16, self._width / width)
-        self._formulas.append((path, self.height + height * size / 2 + 2, size))
-        self.height += height * size + 8
-
-    def draw(self, top: float) -> None:
-        for label in self._labels:
-            self._sheet.write(replace(label, y=label.y + top))
-        for path, middle, size in self._formulas:
-            self._sheet.typeset(path, _MARGIN, middle + top, size)

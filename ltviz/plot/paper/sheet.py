@@ -19,7 +19,8 @@ from ltviz.model.arrays import Floats
 from ltviz.plot.layout import PADDING, TICK_GAP, Layout, arrange
 from ltviz.plot.paper.typeset import font, measure
 from ltviz.plot.shapes import Fills, Label, Markers, Raster, Shape, Strokes
-from ltviz.plot.theme import LIGHT, Style, outline
+from ltviz.plot.style import Style
+from ltviz.plot.theme import LIGHT, outline
 from ltviz.plot.tracing import runs, trace
 
 POINTS_PER_MM = 72 / 25.4

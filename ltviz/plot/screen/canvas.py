@@ -16,7 +16,7 @@ from ltviz.plot.scale import Viewport
 from ltviz.plot.screen.guard import guarded
 from ltviz.plot.screen.painting import Drawing, prepare
 from ltviz.plot.shapes import Label, Shape, Strokes
-from ltviz.plot.theme import Style
+from ltviz.plot.style import Style
 from ltviz.plot.tracing import trace
 
 # Comparing more numbers than this costs more than drawing them again.

@@ -16,7 +16,7 @@ from ltviz.plot.scale import Scale, Viewport
 from ltviz.plot.screen.canvas import Canvas
 from ltviz.plot.screen.overlay import ring, tooltip
 from ltviz.plot.shapes import Shape
-from ltviz.plot.theme import Style
+from ltviz.plot.style import Style
 
 KEYBOARD_HINT = (
     "N picks the next point or handle, arrow keys move it (Shift: finely), "

@@ -4,7 +4,7 @@ import numpy as np
 
 from ltviz.plot.picking import Reading
 from ltviz.plot.shapes import LINE_HEIGHT, Fills, Label, Markers, Shape
-from ltviz.plot.theme import Style
+from ltviz.plot.style import Style
 
 
 def ring(x: float, y: float, style: Style, cross: bool = False) -> Markers:

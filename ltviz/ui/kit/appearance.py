@@ -7,7 +7,8 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ltviz.plot.screen.fonts import font, measure
-from ltviz.plot.theme import DARK, LIGHT, Style, mix
+from ltviz.plot.style import Style
+from ltviz.plot.theme import DARK, LIGHT, mix
 from ltviz.resources import RESOURCES
 
 TEXT_SIZE = 13
