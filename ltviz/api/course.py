@@ -1,4 +1,4 @@
-"""The built-in lessons and the glossary."""
+"""The built-in lessons and lectures, and the glossary."""
 
 import json
 import re
@@ -25,6 +25,15 @@ class Outline:
 def lesson_paths() -> dict[str, Path]:
     """By id, in the order of the course."""
     return {path.stem: path for path in sorted((RESOURCES / "lessons").glob(f"*{SUFFIX}"))}
+
+
+def lecture_paths() -> dict[str, Path]:
+    """The ready-made lectures, by id."""
+    return {path.stem: path for path in sorted((RESOURCES / "lectures").glob(f"*{SUFFIX}"))}
+
+
+def lecture_titles() -> dict[Path, str]:
+    return {path: json.loads(path.read_bytes())["title"] for path in lecture_paths().values()}
 
 
 @cache

@@ -6,7 +6,7 @@ from functools import cached_property
 from numbers import Integral
 from pathlib import Path
 
-from ltviz.api.course import lesson_paths
+from ltviz.api.course import lecture_paths, lesson_paths
 from ltviz.api.script_result import ScriptResult
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.lab import Lab
@@ -33,7 +33,7 @@ class Request:
         """The file that is meant, or None for a lab."""
         if self.target.lower().endswith(SUFFIX):
             return Path(self.target).expanduser()
-        return None if self.target in CATALOG else lesson_paths().get(self.target)
+        return None if self.target in CATALOG else (lesson_paths() | lecture_paths()).get(self.target)
 
     @cached_property
     def document(self) -> Document:

@@ -1,6 +1,6 @@
 """Scenes: a lab's state with a title, a note and perhaps a question. A lesson is a document of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ltviz.core.cover import ANSWER_PARTS
@@ -74,6 +74,15 @@ class Document:
     scenes: tuple[Scene, ...] = ()
     title: str = ""
     summary: str = ""
+
+    @property
+    def for_students(self) -> "Document":
+        return replace(self, scenes=tuple(replace(scene, private_note="") for scene in self.scenes))
+
+    @property
+    def opens_as_lesson(self) -> bool:
+        """A file with private notes is its author's copy."""
+        return bool(self.questions) and self == self.for_students
 
     @property
     def questions(self) -> int:

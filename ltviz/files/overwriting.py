@@ -10,7 +10,7 @@ from ltviz.core.errors import InputError
 from ltviz.core.scene import Scene
 from ltviz.files.corpora import document_paths
 from ltviz.files.scenes import SUFFIX
-from ltviz.files.scenes.embedding import own_sources
+from ltviz.files.scenes.embedding import own_datasets
 
 
 def _real(path: Path) -> Path:
@@ -28,8 +28,7 @@ def spare_data(output: Path, scenes: Iterable[Scene]) -> None:
     """Raises InputError if the output is a file that these scenes' data was read from."""
     if not os.path.exists(_real(output)):  # noqa: PTH110  never raises
         return
-    sources = (source for scene in scenes for source in own_sources(scene).values())
-    for origin in {source.own.origin for source in sources if source.own and source.own.origin}:
+    for origin in {dataset.origin for scene in scenes for dataset in own_datasets(scene) if dataset.origin}:
         paths = [origin]
         with suppress(OSError, InputError):  # It is a file, or has gone.
             paths = document_paths(origin)

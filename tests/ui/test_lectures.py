@@ -340,6 +340,7 @@ def test_commands_act_on_what_is_typed_and_keys_pass_through_a_number_box(window
 
 
 def test_tab_goes_through_the_drawer_then_the_controls_then_the_figures(window):
+    window.resize(1024, 768)
     shortcut(window, "Ctrl+D")
     window.navigation.topics.setFocus()
     names = []

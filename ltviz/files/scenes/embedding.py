@@ -36,9 +36,15 @@ def own_datasets(scene: Scene) -> list[Dataset]:
 
 def trimmed(scene: Scene) -> Scene:
     """The scene as others may see it: unused fields at their defaults, and the user's other columns gone."""
-    if (compared := scene.view.compared) is not None:
-        scene = replace(scene, view=replace(scene.view, compared=trimmed(Scene(scene.lab, compared)).state))
     scene, solved = _solvable(scene)
+    # One cut of a table serves all states, so that they still have the same data when they are compared.
+    readers, view = [solved, *scene.states], scene.view
+    if view.compared is not None:
+        view = replace(view, compared=_trimmed_state(Scene(scene.lab, view.compared), view.compared, readers))
+    return replace(scene, state=_trimmed_state(scene, solved, readers), view=view)
+
+
+def _trimmed_state(scene: Scene, solved: State, readers: list[State]) -> State:
     lab, sources = scene.lab, own_sources(scene)
     start = scene.state.merged(_spelled_out(scene, solved))
     solution = scene.question.solution if scene.question else {}
@@ -55,11 +61,11 @@ def trimmed(scene: Scene) -> Scene:
     changes: dict[Field[Any], object] = {field: field.initial for field in lab.fields if not is_used(field)}
     for data, source in sources.items():
         if data not in changes and isinstance(table := source.own, Table):
-            kept = _used_part(lab, table, [state for state in (scene.state, solved) if state[data] == source])
+            kept = _used_part(lab, table, [state for state in readers if state[data] == source])
             changes[data] = Source(source.name, kept) if kept.columns else data.initial
         elif data not in changes:
             changes[data] = Source(source.name, source.picture.annotated((), None))
-    return replace(scene, state=start.merged(changes))
+    return start.merged(changes)
 
 
 def _used_part(lab: Lab, table: Table, states: list[State]) -> Table:
@@ -142,10 +148,9 @@ def _may_appear(lab: Lab, field: Field[Any], unlocked: tuple[str, ...]) -> bool:
 
 def downsampled(document: Document, share: float) -> Document:
     """The document with about this share of the pixels and rows of the user's data."""
-    scenes = []
-    for scene in document.scenes:
-        state = scene.state
-        for data, source in own_sources(scene).items():
+
+    def smaller(lab: Lab, state: State) -> State:
+        for data, source in own_sources(Scene(lab, state)).items():
             if isinstance(table := source.own, Table):
                 amount = min(max(int(table.rows * share), 1000), table.rows)
                 rows = np.sort(np.random.default_rng(0).choice(table.rows, amount, replace=False))
@@ -154,7 +159,14 @@ def downsampled(document: Document, share: float) -> Document:
                 from PIL import Image
 
                 reduced = Image.fromarray(source.picture.pixels).reduce(math.ceil(share**-0.5))
-                smaller = replace(source.picture, pixels=np.array(reduced))
-                state = scene.lab.change(state, {data: Source(source.name, smaller)})
-        scenes.append(replace(scene, state=state))
+                picture = replace(source.picture, pixels=np.array(reduced))
+                state = lab.change(state, {data: Source(source.name, picture)})
+        return state
+
+    scenes = []
+    for scene in document.scenes:
+        state, *second = (smaller(scene.lab, each) for each in scene.states)
+        scenes.append(
+            replace(scene, state=state, view=replace(scene.view, compared=next(iter(second), None)))
+        )
     return replace(document, scenes=tuple(scenes))

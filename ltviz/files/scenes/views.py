@@ -1,6 +1,5 @@
 """A scene's View, to and from JSON."""
 
-import math
 from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any, get_args
@@ -15,6 +14,7 @@ from ltviz.files.scenes.checked import expect, items, record, text, texts
 _NAMES = ("title", "x_label", "y_label")
 _RANGES = ("x_range", "y_range")
 _MOST = 200
+_LARGEST = 1e300
 
 
 def write_view(view: View, write_fields: Callable[[State], object]) -> dict[str, Any]:
@@ -83,6 +83,6 @@ def _read_edits(raw: object) -> dict[str, object]:
 
 def _pair(entries: dict[str, Any], key: str) -> tuple[float, float]:
     pair = items(entries, key)
-    if len(pair) != 2 or not all(type(end) in (int, float) and math.isfinite(end) for end in pair):
+    if len(pair) != 2 or not all(type(end) in (int, float) and abs(end) <= _LARGEST for end in pair):
         raise InputError(f"{key} must be two numbers, not {quoted(pair)}.")
     return float(pair[0]), float(pair[1])

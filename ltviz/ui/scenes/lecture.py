@@ -11,16 +11,18 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from ltviz.core.errors import quoted
+from ltviz.core.markup import shortened
 from ltviz.core.scene import Document, Scene
 from ltviz.files.atomic import replacing
 from ltviz.files.loading import Report
-from ltviz.files.overwriting import spare_data
+from ltviz.files.overwriting import same_file, spare_data
 from ltviz.files.scenes import SUFFIX
-from ltviz.files.scenes.document import document_bytes, open_document
+from ltviz.files.scenes.document import document_bytes, open_document, save_document
 from ltviz.files.scenes.embedding import LARGE_BYTES, downsampled
 from ltviz.labs.catalog import load_lab
+from ltviz.resources import RESOURCES
 from ltviz.ui.kit.file_dialogs import choose_to_open, choose_to_save
-from ltviz.ui.kit.widgets import Answers, ask
+from ltviz.ui.kit.widgets import Answers, ask, tell
 from ltviz.ui.saving.autosaver import Autosaver
 from ltviz.ui.saving.drafts import Draft, Drafts, stamp_of
 from ltviz.ui.scenes.scene_list import Origin, SceneList
@@ -36,10 +38,15 @@ def _nothing() -> None:
     return
 
 
+def _savable(path: Path) -> Path | None:
+    """None for a file that ships with the program, so that saving asks for a name."""
+    return None if path.resolve().is_relative_to(RESOURCES.resolve()) else path.resolve()
+
+
 def _read(path: Path, report: Report) -> Origin:
     # The stamp comes first: a change during the reading must count as one.
     stamp = stamp_of(path)
-    return Origin(path.resolve(), open_document(path, load_lab, report), stamp)
+    return Origin(_savable(path), open_document(path, load_lab, report), stamp)
 
 
 @dataclass(eq=False)
@@ -56,6 +63,7 @@ class Writing:
 class Lecture(SceneList):
     opened = Signal()
     saved = Signal()
+    copied = Signal(str)
     shrunk = Signal()
     """The scenes' data was downsampled, so the lab on show no longer matches its scene."""
 
@@ -80,7 +88,7 @@ class Lecture(SceneList):
 
     @property
     def name(self) -> str:
-        return self.path.name if self.path else "Untitled"
+        return self.path.name if self.path else shortened(self.document.title, 60) or "Untitled"
 
     @property
     def recent(self) -> list[Path]:
@@ -104,7 +112,7 @@ class Lecture(SceneList):
 
     def adopt(self, document: Document, path: Path | None, current: int = 0) -> None:
         """Take a document as it is on disk."""
-        self._take(Origin(path and path.resolve(), document, path and stamp_of(path)), current)
+        self._take(Origin(path and _savable(path), document, path and stamp_of(path)), current)
         self.opened.emit()
 
     def _take(self, origin: Origin, current: int) -> None:
@@ -219,6 +227,22 @@ class Lecture(SceneList):
             ask(self._window, question, answers)
 
         wait_for(self._window, f"Saving {path.name}", partial(document_bytes, document), encoded)
+
+    def save_for_students(self) -> None:
+        """A copy without the private notes. The open list stays with its own file."""
+
+        def write(path: Path) -> None:
+            if self.path and same_file(path, self.path):
+                tell(
+                    self._window,
+                    f"{path.name} is your own copy, with the private notes. Choose another name.",
+                )
+                return
+            save = partial(save_document, self.document.for_students, path)
+            wait_for(self._window, f"Saving {path.name}", save, lambda _: self.copied.emit(path.name))
+
+        own = self.path or Path(f"lecture{SUFFIX}")
+        choose_to_save(self._window, "Save a copy for students", own.with_stem(f"{own.stem}-students"), write)
 
     def _shrink(self, share: float, then: Then) -> None:
         def done(smaller: Document) -> None:

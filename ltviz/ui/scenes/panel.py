@@ -3,83 +3,27 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QFocusEvent
-from PySide6.QtWidgets import QAbstractItemView, QListWidget, QListWidgetItem, QStyledItemDelegate, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ltviz.core.errors import quoted
-from ltviz.core.scene import Scene
+from ltviz.core.scene import SLIDE, Scene
 from ltviz.files.scenes.document import MOST_SCENES
-from ltviz.labs.catalog import entry_of
+from ltviz.labs.catalog import entry_of, load_lab
 from ltviz.ui.kit.appearance import Appearance
-from ltviz.ui.kit.inputs import LineBox
 from ltviz.ui.kit.widgets import Answers, ask, button, column, holder, icon_button, row, scrolling
 from ltviz.ui.lab.pages import LabPages
-from ltviz.ui.scenes.lecture import Lecture, Writing
+from ltviz.ui.scenes.lecture import Lecture
+from ltviz.ui.scenes.list_view import KEY, SceneListView
 from ltviz.ui.text.scene_prose import SceneProse
 
 if TYPE_CHECKING:
     from ltviz.ui.scenes.editing import Editors
 
+_NOTE_HEIGHT = 56
 _EMPTY = "Set up a lab, then add it as a scene. Scenes are saved together in one file, with your data."
-_KEY = Qt.ItemDataRole.UserRole
-
-
-class _TitleBox(LineBox):
-    def finish_typing(self) -> None:
-        """Leaving the box applies it."""
-        self.clearFocus()
-
-
-class _Renaming(QStyledItemDelegate):
-    """Types a title in the list itself, where the draft keeps it as it does an editor's text."""
-
-    renamed = Signal(int, str)
-
-    def __init__(self, lecture: Lecture, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._lecture = lecture
-        self._writing: Writing | None = None
-
-    def createEditor(self, parent: QWidget, option: Any, index: Any) -> QWidget:
-        scene = self._lecture.by_key[index.data(_KEY)]
-        box = _TitleBox(scene.title)
-        box.setParent(parent)
-        box.setAccessibleName("Title")
-        box.selectAll()
-        self._writing = Writing(
-            index.data(_KEY), scene, box, lambda: None if box.text() == scene.title else {"title": box.text()}
-        )
-        self._lecture.begin_writing(self._writing)
-        return box
-
-    def setEditorData(self, editor: QWidget, index: Any) -> None:
-        """Qt calls this whenever the list changes, which must not wipe what is typed."""
-
-    def setModelData(self, editor: QWidget, model: Any, index: Any) -> None:
-        if (writing := self._end()) and (form := writing.form()) and writing.key in self._lecture.keys:
-            self.renamed.emit(writing.key, form["title"])
-
-    def destroyEditor(self, editor: QWidget, index: Any) -> None:
-        self._end()
-        super().destroyEditor(editor, index)
-
-    def _end(self) -> Writing | None:
-        writing, self._writing = self._writing, None
-        if writing:
-            self._lecture.end_writing(writing)
-        return writing
-
-
-class _SceneList(QListWidget):
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        """With no current scene Qt would pick the first, and so put it in its lab unasked."""
-        row, blocked = self.currentRow(), self.blockSignals(True)
-        super().focusInEvent(event)
-        self.setCurrentRow(row)
-        self.blockSignals(blocked)
 
 
 class ScenesPanel(QWidget):
@@ -95,14 +39,8 @@ class ScenesPanel(QWidget):
         self._lecture, self._labs = lecture, labs
         self._in_lab: int | None = None
         """The key of the scene that its lab was last set from, or that was made from the lab."""
-        self.list = _SceneList()
-        self.list.setObjectName("scene-list")
-        self.list.setAccessibleName("Scenes")
-        self.list.setMinimumHeight(60)
-        self.list.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
-        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setItemDelegate(renaming := _Renaming(lecture, self.list))
-        renaming.renamed.connect(lambda key, title: self.editors.rename(key, title))
+        self.list = SceneListView(lecture, labs, appearance)
+        self.list.rows.renamed.connect(lambda key, title: self.editors.rename(key, title))
         self.list.currentRowChanged.connect(self.go_to)
         self.list.itemClicked.connect(lambda item: self.go_to(self.list.row(item)))
         self.list.model().rowsMoved.connect(self._dragged, Qt.ConnectionType.QueuedConnection)
@@ -123,12 +61,18 @@ class ScenesPanel(QWidget):
         )
         for widget, tip in zip(self._for_one[3:], tips, strict=True):
             widget.setToolTip(tip)
-        top = row(button("Add scene", self.add, "primary"), None, *self._for_one[:3], gap=2)
-        layout = column(top, self.list, row(*self._for_one[3:]), self._note_area, margin=12)
-        layout.setStretch(1, 3)
-        layout.setStretch(3, 1)
+        add_slide = button("Add text", self.add_slide)
+        add_slide.setToolTip("Add a scene of text or a picture alone, such as a title or a proof")
+        top = row(button("Add scene", self.add, "primary"), add_slide)
+        arrange = row(*self._for_one[:3], None, self._for_one[5], gap=2)
+        self._note_area.setFixedHeight(_NOTE_HEIGHT)
+        layout = column(top, self.list, self._note_area, row(*self._for_one[3:5]), arrange, margin=8)
+        layout.setStretch(1, 1)
         self.setLayout(layout)
         lecture.changed.connect(self._list_scenes)
+        lecture.copied.connect(
+            lambda name: labs.page.session.say(f"Saved {name}, without the private notes.", problem=False)
+        )
         lecture.shrunk.connect(lambda: self.go_to(lecture.current))
         self._list_scenes()
 
@@ -141,17 +85,8 @@ class ScenesPanel(QWidget):
         return editors
 
     def _list_scenes(self) -> None:
-        scenes, scene = self._lecture.by_key, self._lecture.scene
-        self.list.blockSignals(True)
-        while self.list.count() > len(scenes):
-            self.list.takeItem(len(scenes))
-        for place, (key, each) in enumerate(scenes.items()):
-            item = self.list.item(place) or QListWidgetItem(self.list)
-            item.setText(each.title)
-            item.setData(_KEY, key)
-            item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
-        self.list.setCurrentRow(self._lecture.current)
-        self.list.blockSignals(False)
+        scenes, scene = self._lecture.keys, self._lecture.scene
+        self.list.refresh()
         if scene:
             self._note.follow(scene.note, scene, self._labs.page.session)
         else:
@@ -168,8 +103,11 @@ class ScenesPanel(QWidget):
     def _show(self, key: int, scene: Scene) -> None:
         self.showing.emit()
         page = self._labs.open(scene.lab.id)
-        kept = [scene.lab.opening_state, *(each.state for each in self._lecture.document.scenes)]
-        unkept = page.session.state not in kept
+        kept = [(each.state, each.view) for each in self._lecture.document.scenes]
+        unkept = (page.session.state, page.session.view) not in [
+            *kept,
+            (scene.lab.opening_state, scene.lab.view),
+        ]
         page.stage.board.toggle_enlarged(None)
         page.session.load(scene.state, scene.view)
         self._in_lab = key
@@ -183,13 +121,24 @@ class ScenesPanel(QWidget):
 
     def add(self) -> None:
         session, scenes = self._labs.page.session, self._lecture.document.scenes
-        if len(scenes) >= MOST_SCENES:
-            session.say(f"A file holds at most {MOST_SCENES:,} scenes. Save these, and start a new list.")
-            return
         title = f"{entry_of(session.lab.id).full_title} {sum(s.lab is session.lab for s in scenes) + 1}"
-        self._lecture.add(Scene(session.lab, session.state, title.removesuffix(" 1"), view=session.view))
-        self._in_lab = None if session.studying else self._lecture.key
+        if self._add(Scene(session.lab, session.state, title.removesuffix(" 1"), view=session.view)):
+            self._in_lab = None if session.studying else self._lecture.key
+
+    def add_slide(self) -> None:
+        lab = load_lab(SLIDE)
+        if self._add(Scene(lab, lab.defaults, "Title")):
+            self.go_to(self._lecture.current)
+            self.edit()
+
+    def _add(self, scene: Scene) -> bool:
+        if len(self._lecture.keys) >= MOST_SCENES:
+            full = f"A file holds at most {MOST_SCENES:,} scenes. Save these, and start a new list."
+            self._labs.page.session.say(full)
+            return False
+        self._lecture.add(scene)
         self.wanted.emit()
+        return True
 
     def update_scene(self) -> None:
         session, scene, key = self._labs.page.session, self._lecture.scene, self._lecture.key
@@ -230,7 +179,7 @@ class ScenesPanel(QWidget):
             started_there
             and scene
             and scene.lab is session.lab
-            and all(s.state != session.state for s in scenes)
+            and all((s.state, s.view) != (session.state, session.view) for s in scenes)
         ):
             keeping: Answers = {
                 "Update the scene": partial(after, self.update_scene),
@@ -264,5 +213,5 @@ class ScenesPanel(QWidget):
             ask(self, f"Delete the scene {quoted(scene.title)}?", answers)
 
     def _dragged(self) -> None:
-        keys = [self.list.item(place).data(_KEY) for place in range(self.list.count())]
+        keys = [self.list.item(place).data(KEY) for place in range(self.list.count())]
         self._lecture.reorder(keys, self._lecture.key)

@@ -80,7 +80,10 @@ class SceneList(QObject):
         self.changed.emit()
 
     def add(self, scene: Scene) -> None:
-        self.put(next(_KEYS), scene, "adding")
+        """After the selected scene, or else at the end."""
+        scenes, key = [*self.by_key.items()], next(_KEYS)
+        scenes.insert(self.current + 1 or len(scenes), (key, scene))
+        self._revise(dict(scenes), f"adding {quoted(scene.title)}", key)
 
     def put(self, key: int, scene: Scene, action: str) -> None:
         """Replace the scene that has this key, or add it at the end."""

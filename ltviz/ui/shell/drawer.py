@@ -5,6 +5,7 @@ from functools import cached_property
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
+from ltviz.core.scene import SLIDE
 from ltviz.labs.catalog import entry_of
 from ltviz.resources import RESOURCES
 from ltviz.ui.kit.appearance import Appearance
@@ -56,6 +57,9 @@ class Drawer(QObject):
 
     def show_note(self) -> None:
         lab_id = self._labs.page.session.lab.id
+        if lab_id == SLIDE:
+            self.show_scenes()
+            return
         self._note.set_text((RESOURCES / "notes" / f"{lab_id}.md").read_text(encoding="utf-8"))
         self._workspace.show_in_drawer(self._note_area, entry_of(lab_id).full_title)
 
@@ -65,7 +69,7 @@ class Drawer(QObject):
     def show_scenes(self) -> None:
         self._tutor.leave()
         if not self._labs.presenting:
-            self._workspace.show_in_drawer(self.scenes, "Scenes", share=0.45)
+            self._workspace.show_in_drawer(self.scenes, "Scenes", share=0.6, narrow=True)
 
     def toggle_scenes(self) -> None:
         (self.close if self._workspace.drawer_content is self.scenes else self.show_scenes)()
@@ -91,7 +95,7 @@ class Drawer(QObject):
 
     def _lecture_opened(self) -> None:
         lecture = self._lecture
-        if lecture.document.questions:
+        if lecture.document.opens_as_lesson:
             self._tutor.study_lecture(lecture, lecture.current or None)
         elif lecture.scene:
             self.scenes.go_to(lecture.current)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from ltviz import __version__
+from ltviz.api.course import lecture_titles
 from ltviz.labs.catalog import CATALOG
 from ltviz.plot.screen.figure_view import KEYBOARD_HINT
 from ltviz.resources import RESOURCES
@@ -58,12 +59,15 @@ class Menus(QObject):
         self._add("&Open…", lecture.browse, Key.Open)
         recent = menu.addMenu("Open &recent")
         recent.aboutToShow.connect(partial(self._list_recent, recent))
+        ready_made = menu.addMenu("Open a ready-&made lecture")
+        ready_made.aboutToShow.connect(partial(self._list_lectures, ready_made))
         self._add("&Save", lambda: self._drawer.scenes.settle(lecture.save), Key.Save)
         self._add(
             "Save &as…",
             lambda: self._drawer.scenes.settle(partial(lecture.save, elsewhere=True)),
             "Ctrl+Shift+S",
         )
+        self._add("Save a copy for s&tudents…", lambda: self._drawer.scenes.settle(lecture.save_for_students))
         menu.addSeparator()
         self._add("Use my &data…", lambda: self._intake.importer().browse(), "Ctrl+I")
         self._add("&Export…", lambda: self._labs.page.export(), "Ctrl+E")
@@ -78,6 +82,11 @@ class Menus(QObject):
             menu.addAction(literal(f"{path.name}   ({path.parent})"), partial(lecture.open, path))
         if menu.isEmpty():
             menu.addAction("Nothing yet").setEnabled(False)
+
+    def _list_lectures(self, menu: QMenu) -> None:
+        menu.clear()
+        for path, title in lecture_titles().items():
+            menu.addAction(literal(title), partial(self._lecture.open, path))
 
     def _choose_handout(self) -> None:
         window, lecture = self._window, self._lecture

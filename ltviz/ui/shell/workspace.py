@@ -12,6 +12,7 @@ from ltviz.ui.lab.page import LabPage
 _CONTROLS_WIDTH, _DRAWER_WIDTH = 248, 340
 # In a narrower window the drawer shares the controls' column, so that the figures keep their room.
 _WIDE = 1500
+_NARROW_DRAWER_WIDTH, _WIDE_FOR_NARROW = 252, 1150
 
 
 class Workspace(QWidget):
@@ -35,7 +36,7 @@ class Workspace(QWidget):
         self.setLayout(layout)
         self._splitter.insertWidget(0, self._drawer)
         self.drawer_content: QWidget | None = None
-        self._share = 0.5
+        self._share, self._narrow = 0.5, False
         self._arrangement: object = None
         appearance.changed.connect(self.arrange)
         self.controls.currentChanged.connect(self.arrange)
@@ -63,9 +64,11 @@ class Workspace(QWidget):
         if self._contents.indexOf(content) < 0:
             self._contents.addWidget(content)
 
-    def show_in_drawer(self, content: QWidget | None, title: str = "", share: float = 0.68) -> None:
+    def show_in_drawer(
+        self, content: QWidget | None, title: str = "", share: float = 0.68, narrow: bool = False
+    ) -> None:
         """`share` is the drawer's part of the height where it sits above the controls."""
-        self.drawer_content, self._share = content, share
+        self.drawer_content, self._share, self._narrow = content, share, narrow
         self._title.setText(title)
         if content:
             self.keep(content)
@@ -76,7 +79,8 @@ class Workspace(QWidget):
         self.arrange()
 
     def arrange(self) -> None:
-        opened, wide, zoom = self.drawer_content is not None, self.width() >= _WIDE, self._appearance.zoom
+        opened, zoom = self.drawer_content is not None, self._appearance.zoom
+        wide = self.width() >= (_WIDE_FOR_NARROW if self._narrow else _WIDE)
         panel = self.controls.currentWidget()
         needed = panel.lesson_height if isinstance(panel, ControlPanel) else None
         if (opened, wide, zoom, needed, self._share) == self._arrangement:
@@ -97,7 +101,9 @@ class Workspace(QWidget):
         self._left.setVisible(needed != 0 or (opened and not wide))
         self._right.setVisible(opened and wide)
         scale = 1 + (zoom - 1) * (0.6 if wide else 0.25)
-        self._right.setFixedWidth(round((_DRAWER_WIDTH + 40) * scale))
+        self._right.setFixedWidth(
+            round((_NARROW_DRAWER_WIDTH if self._narrow else _DRAWER_WIDTH + 40) * scale)
+        )
         self._left.setFixedWidth(
             round((_DRAWER_WIDTH if opened and not wide else _CONTROLS_WIDTH + 24 * wide) * scale)
         )

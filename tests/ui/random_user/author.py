@@ -132,8 +132,13 @@ class Author(Explorer):
     # In the list
 
     def added(self, lab, state):
-        title = self.window.scenes.list.item(self.window.scenes.list.count() - 1).text()
-        self.shadow.put(Kept(next(self.numbers), Scene(lab, state, title)))
+        """It goes where the list shows it, and the others keep their order."""
+        listed, scenes = self.window.scenes.list, list(self.shadow.scenes)
+        scene = Scene(
+            lab, state, listed.currentItem().text(), view=self.window.labs.page_of(lab.id).session.view
+        )
+        scenes.insert(listed.currentRow(), Kept(next(self.numbers), scene))
+        self.shadow.edit(scenes)
 
     def add(self):
         lab, state = self.session.lab, self.session.state
