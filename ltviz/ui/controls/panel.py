@@ -24,7 +24,7 @@ from ltviz.ui.kit.appearance import icon
 from ltviz.ui.kit.widgets import button, column, holder, scrolling
 from ltviz.ui.work.session import LabSession
 
-_CONTROLS: dict[str, type[Control[Any]]] = {
+CONTROLS: dict[str, type[Control[Any]]] = {
     "integer": NumberControl,
     "real": NumberControl,
     "count": NumberControl,
@@ -78,7 +78,7 @@ class ControlPanel(QWidget):
             fields = self._session.lab.fields
             earlier = [each for each in fields[: fields.index(field)] if each in self.controls]
             place = sum(each.more == field.more for each in earlier)
-            control = self.controls[field] = _CONTROLS[field.kind](field, self._session)
+            control = self.controls[field] = CONTROLS[field.kind](field, self._session)
             self._content.insertWidget(place + (self._content.indexOf(self.more) + 1) * field.more, control)
             if control.box:
                 self._boxes[field.name] = control.box
