@@ -1,0 +1,462 @@
+"""LaTeX as MathML. What is not understood is an error that names it.
+
+latex2mathml's converter, which ziamath would use, draws unknown commands as text and drops or misplaces
+parts of others, such as `\\mathop`, `\\text` with braces, and `\\binom` around a group.
+"""
+
+import re
+import unicodedata
+from collections import deque
+from dataclasses import dataclass, replace
+from itertools import groupby
+from xml.etree.ElementTree import Element
+
+from ziamath.styles import OFFSET_EXCEPTIONS, MathVariant, auto_italic, styledchr
+
+from ltviz.core.errors import InputError, quoted
+from ltviz.core.latex import DERIVATIONS, environment, tokens
+from ltviz.plot.latex import vocabulary as known
+
+DEEPEST = 25
+_RAISED = {"<super>": "^", "<sub>": "_"}
+_ENDS = ("", "}", "&", "\\\\", r"\right", r"\hline")
+_MISPLACED = {
+    "}": "A } has no { before it.",
+    r"\right": r"A \right has no \left before it.",
+    r"\middle": r"A \middle stands outside \left and \right.",
+    "$": r"A $ stands inside the formula. Write \$ for a dollar sign.",
+}
+
+
+@dataclass(frozen=True)
+class _Mode:
+    display: bool
+    font: str = "auto"
+    """An alphabet of ziamath's, perhaps with “+bold” and “+italic”."""
+
+    @property
+    def small(self) -> "_Mode":
+        return replace(self, display=False)
+
+    def in_font(self, font: str) -> "_Mode":
+        return replace(self, font=self.font + font if font.startswith("+") else font)
+
+    def letter(self, character: str) -> str:
+        alphabet, *shapes = self.font.split("+")
+        slanted = auto_italic(character) or character in OFFSET_EXCEPTIONS.keys() - {"∇", "ϴ"}
+        # As in TeX, small Greek letters stay slanted in \mathbf and \mathrm.
+        italic = "italic" in shapes or (slanted and (alphabet == "auto" or not character.isascii()))
+        return str(styledchr(character, MathVariant(alphabet, italic, "bold" in shapes)))
+
+
+def _node(tag: str, *children: Element, text: str | None = None, **attributes: object) -> Element:
+    node = Element(tag, {name: str(value) for name, value in attributes.items()})
+    node.extend(children)
+    node.text = text
+    return node
+
+
+def _row(*children: Element, **attributes: object) -> Element:
+    return _node("row", *children, text=None, **attributes)
+
+
+def _sign(character: str, kind: str = "ord", **attributes: object) -> Element:
+    return _node("mo", text=character, form="none", kind=kind, **attributes)
+
+
+def _space(eighteenths: float) -> Element:
+    return _row(kind="space", ems=eighteenths / 18)
+
+
+def _fenced(fences: str, *inside: Element) -> Element:
+    first, last = (
+        _row(kind=kind) if fence == "." else _sign(fence, kind, tall="fit")
+        for fence, kind in zip(fences, ("open", "close"), strict=True)
+    )
+    return _row(first, *inside, last, kind="fenced")
+
+
+def _fraction(top: Element, bottom: Element, display: bool, fences: str = "") -> Element:
+    top.set("displaystyle", "false")
+    bottom.set("displaystyle", "false")
+    fraction = _node("mfrac", top, bottom, displaystyle=str(display).lower())
+    if fences:
+        fraction.set("linethickness", "0")
+    return _fenced(fences, fraction) if fences else fraction
+
+
+def _accented(base: Element, accent: str) -> Element:
+    # ziamath stretches an accent unless it is in a row.
+    return _node("mover", base, _row(_sign(accent), bare=True), accent="true")
+
+
+def _plain_tokens(latex: str) -> deque[str]:
+    """With x² as x^{2}."""
+    found: deque[str] = deque()
+    for script, run in groupby(
+        tokens(latex), lambda token: _RAISED.get(unicodedata.decomposition(token[0]).partition(" ")[0])
+    ):
+        same = list(run)
+        found.extend([script, "{", *unicodedata.normalize("NFKC", "".join(same)), "}"] if script else same)
+    return found
+
+
+def mathml(latex: str, display: bool) -> Element:
+    formula = _Reader(latex).table(_Mode(display), "")
+    return _row(formula, displaystyle=str(display).lower(), mathvariant="normal")
+
+
+class _Reader:
+    def __init__(self, latex: str) -> None:
+        self._tokens = _plain_tokens(latex)
+        self._depth = 0
+        self._tags: list[Element] = []
+
+    def _peek(self) -> str:
+        while self._tokens and self._tokens[0] == " ":
+            self._tokens.popleft()
+        return self._tokens[0] if self._tokens else ""
+
+    def _next(self) -> str:
+        return self._tokens.popleft() if self._peek() else ""
+
+    def _takes(self, token: str) -> bool:
+        return self._peek() == token and self._next() == token
+
+    def _at_end(self) -> bool:
+        return self._peek() in _ENDS or self._peek().startswith("\\end{")
+
+    def _close(self, opening: str, closing: str) -> None:
+        if (found := self._next()) == closing:
+            return
+        if closing:
+            before = f" before {found}" if found else ""
+            raise InputError(f"A {opening} has no {closing}{before or ' after it'}.")
+        raise InputError(_MISPLACED.get(found, f"{found} has no \\begin before it."))
+
+    def _word(self, command: str) -> str:
+        """An argument that is a name or a length."""
+        if not self._takes("{"):
+            raise InputError(f"{command} needs {{…}} after it.")
+        word, depth = "", 0
+        while self._peek() and (depth or self._peek() != "}"):
+            depth += {"{": 1, "}": -1}.get(self._peek(), 0)
+            word += self._next()
+        self._close("{", "}")
+        return word
+
+    def _skip_option(self, pattern: str) -> None:
+        if found := re.match(rf"\[(?:{pattern})\]", "".join(self._tokens)):
+            for _ in found[0]:
+                self._tokens.popleft()
+
+    def _argument(self, command: str, mode: _Mode) -> Element:
+        if self._at_end() or self._peek() in ("^", "_"):
+            raise InputError(f"Something is missing after {command}.")
+        braced = self._peek() == "{"
+        atom = self._atom(mode)
+        return atom if braced else _row(atom)
+
+    def _option(self, mode: _Mode) -> Element | None:
+        if not self._takes("["):
+            return None
+        option = _row(*self._atoms(mode.small, "]"), displaystyle="false")
+        self._close("[", "]")
+        return option
+
+    def _atoms(self, mode: _Mode, until: str = "") -> list[Element]:
+        atoms: list[Element] = []
+        into = atoms
+        while not self._at_end() and (token := self._peek()) != until:
+            if token in known.FONT_SWITCHES:
+                mode = mode.in_font(known.FONT_SWITCHES[self._next()])
+            elif token in known.STYLES:
+                mode = replace(mode, display=self._next() == r"\displaystyle")
+                into.append(_row(displaystyle=str(mode.display).lower(), scriptlevel=known.STYLES[token]))
+                into[-1].set("kind", "style")
+            elif token in (r"\over", r"\choose", r"\atop") and into is atoms:
+                into = []
+                fences = {r"\over": "", r"\choose": "()", r"\atop": ".."}[self._next()]
+            else:
+                into.append(self._scripted(mode))
+        return atoms if into is atoms else [_fraction(_row(*atoms), _row(*into), mode.display, fences)]
+
+    def _scripted(self, mode: _Mode) -> Element:
+        base = _row() if self._peek() in ("^", "_", "'") else self._atom(mode)
+        stacked = base.get("limits") == "always" or (base.get("limits") == "display" and mode.display)
+        scripts: dict[str, Element] = {}
+        primes = []
+        while (token := self._peek()) in ("^", "_", "'", "’", "′", r"\limits", r"\nolimits"):
+            self._next()
+            if token.endswith("limits"):
+                stacked = token == r"\limits"
+            elif token in scripts or (token != "_" and "^" in scripts):
+                raise InputError(f"There are two {'sub' if token == '_' else 'super'}scripts. Add braces.")
+            elif token in "^_":
+                scripts[token] = self._argument(token, mode.small)
+            else:
+                primes.append(_sign("′"))
+        if primes:
+            scripts["^"] = _row(*primes, *scripts.get("^", ()))
+        if not scripts:
+            return base
+        places = "".join(sorted(scripts, reverse=True))
+        tag = {"_": ("msub", "munder"), "^": ("msup", "mover"), "_^": ("msubsup", "munderover")}[places]
+        small = (_row(scripts[place], displaystyle="false") for place in places)
+        return _node(tag[stacked], base, *small, kind=base.get("kind", "ord"))
+
+    def _atom(self, mode: _Mode) -> Element:
+        self._descend()
+        token = self._next()
+        atom = self._structure(token, mode)
+        if atom is None:
+            atom = self._decoration(token, mode)
+        if atom is None:
+            atom = self._symbol(token, mode)
+        self._depth -= 1
+        return atom
+
+    def _descend(self) -> None:
+        self._depth += 1
+        if self._depth > DEEPEST:
+            raise InputError(f"The formula is nested more than {DEEPEST} deep.")
+
+    def _structure(self, token: str, mode: _Mode) -> Element | None:
+        if token == "{":
+            group = _row(*self._atoms(mode))
+            self._close("{", "}")
+            return group
+        if token.startswith("\\begin{"):
+            return self.table(mode, token)
+        if token == r"\substack" and self._takes("{"):
+            return self.table(mode.small, "{")
+        if found := re.fullmatch(r"\\([dtc]?)(frac|binom)", token):
+            top, bottom = self._argument(token, mode.small), self._argument(token, mode.small)
+            display = found[1] != "t" if found[1] else mode.display
+            fraction = _fraction(top, bottom, display, "()" if found[2] == "binom" else "")
+            return _row(fraction, scriptlevel=0) if found[1] else fraction
+        if token == r"\sqrt":
+            degree, base = self._option(mode), self._argument(token, mode)
+            return _node("msqrt", base) if degree is None else _node("mroot", base, degree)
+        if token == r"\left":
+            opening, inside = self._fence(token), self._atoms(mode, r"\middle")
+            while self._takes(r"\middle"):
+                inside += [_sign(self._fence(r"\middle"), tall="fit"), *self._atoms(mode, r"\middle")]
+            self._close(token, r"\right")
+            return _fenced(opening + self._fence(r"\right"), *inside)
+        if token in known.BIG:
+            (ems, kind), fence = known.BIG[token], self._fence(token)
+            kind = known.CLASSES[fence] if known.CLASSES[fence] in ("open", "close") else kind
+            return _row() if fence == "." else _row(_sign(fence, tall=ems), kind=kind)
+        if token in known.TEXTS:
+            return self._text(token, mode, _Mode(False, "serif").in_font(known.TEXTS[token]))
+        return None
+
+    def _decoration(self, token: str, mode: _Mode) -> Element | None:
+        if token in known.FONTS:
+            return self._argument(token, mode.in_font(known.FONTS[token]))
+        if token in known.ACCENTS:
+            return _accented(self._argument(token, mode), known.ACCENTS[token])
+        if token in known.OVER or token in known.UNDER:
+            tag, sign = (
+                ("mover", known.OVER[token]) if token in known.OVER else ("munder", known.UNDER[token])
+            )
+            both = _node(tag, self._argument(token, mode), _sign(sign), accent="true", accentunder="true")
+            return _row(both, limits="always") if "brace" in token else both
+        if token in (r"\overset", r"\stackrel", r"\underset"):
+            small, base = self._argument(token, mode.small), self._argument(token, mode)
+            kind = "rel" if token == r"\stackrel" else base[0].get("kind", "ord") if len(base) == 1 else "ord"
+            tag = "munder" if token == r"\underset" else "mover"
+            return _node(tag, base, _row(small, displaystyle="false"), kind=kind)
+        if token in known.ARROWS:
+            below, above = self._option(mode), self._argument(token, mode.small)
+            padded = _row(_space(6), above, _space(6), displaystyle="false")
+            return _node(
+                "arrow", _sign(known.ARROWS[token]), _row() if below is None else below, padded, kind="rel"
+            )
+        if token == r"\operatorname":
+            limits = "display" if self._takes("*") else ""
+            return _row(self._argument(token, replace(mode, font="serif")), kind="op", limits=limits)
+        if token in known.GROUPS:
+            limits = "display" if token == r"\mathop" else ""
+            return _row(self._argument(token, mode), kind=known.GROUPS[token], limits=limits)
+        if token in known.ENCLOSURES:
+            inside = self._argument(token, mode)
+            inside = _row(inside, padding=0.15) if token == r"\boxed" else inside
+            return _node("menclose", inside, notation=known.ENCLOSURES[token])
+        if token in (r"\phantom", r"\hphantom", r"\vphantom"):
+            return _row(self._argument(token, mode), unseen=token[1])
+        if token in (r"\bmod", r"\mod", r"\pmod"):
+            word = _node("mtext", text="mod", kind="bin")
+            if token == r"\pmod":
+                return _row(_space(12), _sign("("), word, _space(6), self._argument(token, mode), _sign(")"))
+            return word
+        if token == r"\not":
+            negated = self._argument(token, mode)
+            negated = negated[0] if len(negated) == 1 else negated
+            if len(struck := unicodedata.normalize("NFC", f"{negated.text}\u0338")) == 1:
+                return _sign(struck, "rel")
+            return _node(
+                "menclose", _row(negated), notation="updiagonalstrike", kind=negated.get("kind", "ord")
+            )
+        return self._blank(token, mode)
+
+    def _blank(self, token: str, mode: _Mode) -> Element | None:
+        """Spaces, and commands that draw nothing where they stand."""
+        if token in known.SPACES:
+            return _space(known.SPACES[token])
+        if token == r"\hspace":
+            self._takes("*")
+            length = re.fullmatch(r"(-?\d{0,2}\.?\d{1,6})([a-z]*)", self._word(token))
+            if not length or length[2] not in known.EMS:
+                raise InputError(r"\hspace needs a length, such as 1em.")
+            return _space(18 * float(length[1]) * known.EMS[length[2]])
+        if token == r"\tag":
+            bare, words = self._takes("*"), self._text(token, mode, _Mode(False, "serif"))
+            self._tags.append(_row(_space(36), *([words] if bare else [_sign("("), words, _sign(")")])))
+        elif token in (r"\label", r"\color", r"\textcolor"):
+            self._word(token)
+        elif token not in known.IGNORED:
+            return None
+        return self._argument(token, mode) if token == r"\textcolor" else _space(0)
+
+    def _symbol(self, token: str, mode: _Mode) -> Element:
+        if token in known.FUNCTIONS:
+            return _node("mtext", text=token[1:], kind="op")
+        if token in known.WITH_LIMITS:
+            return _node("mtext", text=known.WITH_LIMITS[token], kind="op", limits="display")
+        character = known.SYMBOLS.get(token, token)
+        if token in _MISPLACED or (token.startswith("\\") and token not in known.SYMBOLS):
+            raise InputError(_MISPLACED.get(token, f"{token[:40]} is not a known command here."))
+        letter, *accents = list(unicodedata.normalize("NFD", character))
+        if accents and set(accents) <= set(known.ACCENTS.values()):
+            atom = self._symbol(letter, mode)
+            for accent in accents[:3]:
+                atom = _accented(atom, accent)
+            return atom
+        kind = known.COMMAND_CLASSES.get(token) or known.CLASSES.get(character, "ord")
+        if token == "|" and self._tokens and self._tokens[0] == "|":
+            self._next()
+            return _row(_sign("|"), _space(-1.5), _sign("|"))
+        if kind == "op":
+            limits = "" if "INTEGRAL" in unicodedata.name(character) else "display"
+            return _sign(character, kind, largeop="true", limits=limits)
+        if kind in ("rel", "bin", "open", "close", "punct", "inner"):
+            return _sign(character, kind)
+        return _node("mn", text="".join(map(mode.letter, character)))
+
+    def _fence(self, command: str) -> str:
+        token = self._next()
+        fence = {"<": "⟨", ">": "⟩"}.get(token) or known.SYMBOLS.get(token, token)
+        if token in ("{", "}") or not (
+            known.CLASSES.get(fence) in ("open", "close") or fence in tuple(".|‖∣/\\↑↓⇑⇓↕")
+        ):
+            raise InputError(f"{command} needs a bracket after it, such as ( or \\{{ or a period for none.")
+        return "|" if fence == "∣" else fence
+
+    def _text(self, command: str, mode: _Mode, font: _Mode) -> Element:
+        self._descend()
+        if not self._takes("{"):
+            raise InputError(f"{command} needs {{…}} after it.")
+        text = _row()
+        while self._tokens and self._tokens[0] != "}":
+            token = self._tokens.popleft()
+            if token in ("$", r"\("):
+                closing = "$" if token == "$" else r"\)"
+                text.append(_row(*self._atoms(mode.small.in_font("auto"), closing), displaystyle="false"))
+                self._close(token, closing)
+            elif token == "{" or token in known.TEXTS:
+                self._tokens.extendleft(["{"] * (token == "{"))
+                text.append(self._text(token, mode, font.in_font(known.TEXTS.get(token, font.font))))
+            elif token.startswith("\\") and token not in known.IN_TEXT and token not in known.SYMBOLS:
+                raise InputError(f"{token[:40]} is not a known command inside {command}.")
+            else:
+                shown = known.IN_TEXT.get(token) or (known.SYMBOLS[token] if token[0] == "\\" else token)
+                if not len(text) or text[-1].tag != "mtext":
+                    text.append(_node("mtext", text=""))
+                text[-1].text = (text[-1].text or "") + "".join(
+                    map(font.letter, unicodedata.normalize("NFC", shown))
+                )
+        self._close("{", "}")
+        if self._depth == 2 and list(self._tokens) == ["}"]:
+            # Final words with a doubled brace, as in text taken from slides, can mean one thing.
+            self._next()
+        self._depth -= 1
+        return text
+
+    def table(self, mode: _Mode, opening: str) -> Element:
+        """An environment, the rows of a \\substack, or the whole formula, which may have rows too."""
+        name = environment(opening)
+        if opening.startswith("\\") and name not in DERIVATIONS and name not in known.MATRICES:
+            raise InputError(f"{quoted(name)} is not a known environment.")
+        steps = not opening or name in DERIVATIONS
+        self._skip_option("[tbc]" if name in ("aligned", "gathered", "array") else "(?!)")
+        columns = self._columns(name, opening)
+        if opening:
+            mode = replace(mode, display=name in DERIVATIONS or name == "dcases")
+        rows: list[list[Element]] = []
+        tags, rules = [], []
+        while True:
+            while self._takes(r"\hline"):
+                rules.append(len(rows))
+            rows.append([_row(*self._atoms(mode))])
+            while self._takes("&"):
+                rows[-1].append(_row(*self._atoms(mode)))
+            tags.append(self._tags if steps else [])
+            self._tags = [] if steps else self._tags
+            if not self._takes("\\\\"):
+                break
+            self._skip_option(r"-?[\d.]+ *[a-z]{2}")
+        self._close(opening, "}" if opening == "{" else opening.replace("begin", "end"))
+        if len(rows) > 1 and len(rows[-1]) == 1 and not len(rows[-1][0]):
+            rows.pop()
+        widest = max(map(len, rows))
+        if steps and len(rows) == widest == 1:
+            return _row(*rows[0][0], *tags[0], displaystyle=str(mode.display).lower())
+        columns = "rl" if steps and widest > 1 and columns == "c" else columns
+        table = _table(rows, tags, columns, name)
+        table.attrib |= {"displaystyle": str(mode.display).lower(), "rules": " ".join(map(str, rules))}
+        if steps:
+            table.set("steps", "true")
+        if name == "smallmatrix":
+            table.set("scriptlevel", "1")
+        fences = known.MATRICES.get(name, "..")
+        return table if fences == ".." else _fenced(fences, _space(3), table, _space(3))
+
+    def _columns(self, name: str, opening: str) -> str:
+        """Each column's alignment, with the lines between them."""
+        if name.endswith("at"):
+            self._word(opening)
+        if name in ("array", "subarray"):
+            columns = self._word(opening).replace("@{}", "")
+            if not re.fullmatch(r"\|*[lcr][lcr|]*", columns):
+                raise InputError(f"{opening} takes the columns l, c and r, and | between them.")
+            return columns
+        if name.endswith("matrix") and opening.endswith("*}") and self._takes("["):
+            columns = self._next()
+            self._close("[", "]")
+            return columns if columns in ("l", "r") else "c"
+        return DERIVATIONS.get(name, "l" if name.endswith("cases") else "c")
+
+
+def _table(rows: list[list[Element]], tags: list[list[Element]], columns: str, name: str) -> Element:
+    widest, sides = max(map(len, rows)), columns.replace("|", "")
+    paired = columns == "rl" and name not in known.MATRICES
+    compact = name in ("smallmatrix", "subarray") or (not name and not paired)
+    table = _node("table", columnspacing="0em 1.2em" if paired else "0.3em" if compact else "0.7em")
+    table.set("rowspacing", "0.15em" if name in known.MATRICES else "0.25em")
+    table.set(
+        "bars",
+        " ".join(str(len(columns[: bar.start()].replace("|", ""))) for bar in re.finditer(r"\|", columns)),
+    )
+    for cells, tag in zip(rows, tags, strict=False):
+        cells += [_row() for _ in range(widest - len(cells))]
+        for place, cell in enumerate(cells):
+            cell.set("columnalign", {"l": "left", "c": "center", "r": "right"}[sides[place % len(sides)]])
+            if not compact:
+                cell.set("strut", "true")
+            if paired:
+                # A sign at the joint has a neighbor in the other cell.
+                cell.insert(0 if place % 2 else len(cell), _row())
+        table.append(_node("mtr", *cells, *([_row(*tag, columnalign="right")] if any(tags) else [])))
+    return table
