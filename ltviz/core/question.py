@@ -5,6 +5,7 @@ import operator
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import Any, Literal
 
 import numpy as np
@@ -14,15 +15,26 @@ from ltviz.core.frame import Frame
 from ltviz.core.lab import Lab
 from ltviz.core.readouts import Readout, readout_text
 from ltviz.core.state import State
+from ltviz.core.typed import read_exact
+from ltviz.core.wording import number
 
 Facts = Mapping[str, Any]
+Kind = Literal["choice", "number", "construct", "text"]
 GUESS = "guess"
 """The name under which a typed prediction is compared."""
 PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 _NEAR = 0.05
+_ROUNDING = Fraction(1, 10**12)
+
+
+def is_number(value: object) -> bool:
+    """A finite one. A count may be larger than any float."""
+    return type(value) is int or (isinstance(value, float) and math.isfinite(value))
 
 
 def _equal(left: Any, right: Any) -> bool:
+    if isinstance(left, int) and isinstance(right, int):
+        return left == right
     if isinstance(left, float | int) and isinstance(right, float | int):
         return math.isclose(left, right, rel_tol=1e-9, abs_tol=1e-300)
     return bool(left == right)
@@ -90,7 +102,7 @@ class LabLink:
 
 @dataclass(frozen=True)
 class Question:
-    kind: Literal["choice", "number", "construct"]
+    kind: Kind
     prompt: str
     options: tuple[Option, ...] = ()
     readout: str = ""
@@ -102,33 +114,57 @@ class Question:
     solution: Mapping[str, Json] = field(default_factory=dict)
     """Settings that meet the goal; for a prediction, the change whose outcome is predicted."""
     explanation: str = ""
+    """For free text, which is never judged, a model answer."""
     answer: float | None = None
-    """The right number, where it is worked out by hand and is no `readout`."""
+    """The right number, where it is worked out by hand and is no `readout`. A count is an int."""
     shown_in: LabLink | None = None
     """Where the problem can be seen in its lab, once it is answered."""
 
     def truth(self, facts: Facts) -> Any:
         return facts.get(self.readout) if self.answer is None else self.answer
 
-    def fault(self, facts: Facts, guess: float | None = None) -> str | None:
+    def truth_text(self, lab: Lab, facts: Facts) -> str:
+        """With enough digits to be accepted, if it is worked out by hand."""
+        if self.answer is None:
+            return fill(f"{{{{{self.readout}}}}}", lab, facts)
+        if isinstance(self.answer, int):
+            return format(self.answer, "," if abs(self.answer) < 10**100 else "").replace("-", "−")
+        return number(self.answer, max(4, 2 - math.floor(math.log10(self.tolerance or 1e-12))))
+
+    def guess_of(self, answer: str, facts: Facts) -> Fraction:
+        """The value of a typed number, or of an option's place. Raises ExpressionError."""
+        return read_exact(answer, whole=isinstance(self.truth(facts), int))
+
+    def _is_met_by(self, guess: Fraction, truth: Any) -> bool:
+        if not is_number(truth):
+            return False
+        exact = Fraction(truth)
+        rounding = _ROUNDING * abs(exact) if isinstance(truth, float) else 0
+        if abs(exact) < 2**53 and exact.denominator == 1:
+            rounding = min(rounding, _ROUNDING)
+        if self.answer is None:
+            # A lab's 0 may come out as 10⁻¹⁷.
+            rounding = max(rounding, _ROUNDING)
+        return abs(guess - exact) <= read_exact(self.tolerance) * abs(exact) + rounding
+
+    def fault(self, facts: Facts, guess: float | Fraction | None = None) -> str | None:
         """None for a right answer, else why it is wrong. `guess` is a typed number or an option's place."""
         if self.kind == "choice":
             option = self.options[int(guess or 0)]
             return None if option.is_right(facts) else option.reason
         if self.kind == "number":
-            truth = self.truth(facts)
-            truth = truth if isinstance(truth, int | float) and math.isfinite(truth) else math.nan
-            if guess is not None and abs(guess - truth) <= max(self.tolerance * abs(truth), 1e-12):
+            if guess is not None and self._is_met_by(Fraction(guess), self.truth(facts)):
                 return None
         elif all_hold(self.goal, facts):
             return None
+        if isinstance(guess, Fraction):
+            guess = int(guess) if guess.denominator == 1 or abs(guess) > 2**53 else float(guess)
         known = {**facts, GUESS: guess}
         return next((mistake.reason for mistake in self.mistakes if all_hold(mistake.when, known)), "")
 
     def flaw(self, start: Facts, solved: Facts) -> str:
         """Why it cannot be asked, given the facts at the start and after the solution; empty if it can."""
-        truth = self.truth(solved)
-        if self.kind == "number" and not (type(truth) in (int, float) and math.isfinite(truth or 0)):
+        if self.kind == "number" and not is_number(self.truth(solved)):
             return f"{self.readout} is not a number here, so it cannot be predicted as one."
         if self.kind == "choice" and not any(option.is_right(solved) for option in self.options):
             return "None of the answers is right."

@@ -52,7 +52,7 @@ class Scene:
 
     @property
     def predicts(self) -> bool:
-        return self.question is not None and self.question.kind != "construct"
+        return self.question is not None and self.question.kind in ("choice", "number")
 
     @property
     def covered(self) -> frozenset[str]:

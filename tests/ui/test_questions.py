@@ -108,7 +108,7 @@ def test_the_editor_s_check_shares_the_window_s_work_and_stops_with_it(window, h
 
 def test_typed_numbers_take_arithmetic_and_a_mistake_gets_its_cause(window):
     box, session = study(window, PREDICT)
-    for typed, cause in (("log(2)", "ln or log2"), ("10^350", "too large"), ("1/0", "division by 0")):
+    for typed, cause in (("log(2)", "ln or log2"), ("10^450", "too large"), ("1/0", "division by 0")):
         type_into(box.guess, typed)
         assert cause in box.verdict.text()
     type_into(box.guess, "2*10^2 - sqrt(4)")

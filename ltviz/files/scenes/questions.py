@@ -1,14 +1,23 @@
 """A scene's question, to and from JSON."""
 
 import json
-import math
 from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Any, get_args
 
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.lab import Lab
-from ltviz.core.question import GUESS, RELATIONS, Comparison, LabLink, Mistake, Option, Question
+from ltviz.core.question import (
+    GUESS,
+    RELATIONS,
+    Comparison,
+    Kind,
+    LabLink,
+    Mistake,
+    Option,
+    Question,
+    is_number,
+)
 from ltviz.core.wording import listing
 from ltviz.files.scenes.checked import expect, items, record, text, texts
 from ltviz.files.sources import Data
@@ -31,14 +40,14 @@ def write_question(question: Question) -> Any:
 
 def read_question(raw: object, lab: Lab, find_lab: Callable[[str], Lab]) -> Question:
     entries = record(raw, _KEYS.split(), "The question")
-    kind, tolerance = entries.get("kind"), entries.get("tolerance", 0)
-    if kind not in ("choice", "number", "construct"):
-        raise InputError(f"A question's kind must be choice, number or construct, not {quoted(kind)}.")
+    kind, tolerance = entries.get("kind", ""), entries.get("tolerance", 0)
+    if kind not in get_args(Kind):
+        raise InputError(f"A question's kind must be {listing(get_args(Kind), 'or')}, not {quoted(kind)}.")
     if type(tolerance) not in (int, float) or not 0 <= tolerance <= 10:
         raise InputError(f"tolerance must be a share from 0 to 10, not {quoted(tolerance)}.")
     answer = entries.get("answer", 0)
-    if type(answer) not in (int, float) or not math.isfinite(answer):
-        raise InputError(f"answer must be a number, not {quoted(answer)}.")
+    if not is_number(answer) or abs(answer) >= 10**400:
+        raise InputError(f"answer must be a number of at most 400 digits, not {quoted(answer)}.")
     options = [
         record(each, ("text", "when", "correct", "reason"), "An option") for each in items(entries, "options")
     ]

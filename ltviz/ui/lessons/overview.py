@@ -1,5 +1,6 @@
 """The course: every lesson with the student's progress."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from ltviz.api.course import outlines
 from ltviz.ui.kit.widgets import button, column, holder, label, row, scrolling
+from ltviz.ui.lessons.standing import ended, in_words
 from ltviz.ui.saving.progress import CourseProgress
 
 
@@ -21,11 +23,8 @@ class CourseDialog(QDialog):
         self._start = start
         cards, suggested = [], None
         for number, lesson in enumerate(outlines(), 1):
-            solved, shown = progress.tally(lesson.id, "solved"), progress.tally(lesson.id, "shown")
-            finished, begun = (
-                solved + shown >= lesson.questions,
-                solved + shown + progress.step(lesson.id) > 0,
-            )
+            standings = progress.standings(lesson.id)
+            finished, begun = ended(standings) >= lesson.questions, standings or progress.step(lesson.id)
             verb = "Review" if finished else "Continue" if begun else "Start"
             go = button(verb, partial(self._go, lesson.id), "" if finished or suggested else "primary")
             go.setObjectName(f"start-{lesson.id}")
@@ -33,21 +32,24 @@ class CourseDialog(QDialog):
             go.setAutoDefault(True)
             suggested = suggested or (None if finished else go)
             bar = QProgressBar(maximum=max(lesson.questions, 1))
-            bar.setAccessibleName("Questions solved")
-            bar.setValue(solved)
+            bar.setAccessibleName("Questions answered without the solution")
+            bar.setValue(ended(standings) - standings["shown"])
             tally = label(
-                f"{solved} of {lesson.questions} solved", "good" if solved == lesson.questions else "soft"
+                "\n".join(in_words(standings, lesson.questions)),
+                "good" if standings["first try"] + standings["written"] == lesson.questions else "soft",
             )
             side = holder(column(go, bar, tally, gap=4))
-            side.setFixedWidth(120)
+            side.setFixedWidth(140)
             about = column(
                 label(f"{number}. {lesson.title}", "strong"), label(lesson.summary, "soft"), None, gap=4
             )
             cards.append(holder(row(about, side, margin=12, gap=16), "card"))
-        total = sum(progress.tally(lesson.id, "solved") for lesson in outlines())
+        total = sum((progress.standings(lesson.id) for lesson in outlines()), Counter[str]())
         questions = sum(lesson.questions for lesson in outlines())
         summary = label(
-            f"Each lesson builds on the last. You have solved {total} of {questions} questions.", "soft"
+            f"Each lesson builds on the last. "
+            f"Of {questions} questions: {', '.join(in_words(total, questions))}.",
+            "soft",
         )
         self._area, self._suggested = scrolling(holder(column(*cards, None))), suggested
         self.setLayout(column(label("From overfitting to PCA", "heading"), summary, self._area, margin=16))

@@ -2,25 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import cast
 
-from PySide6.QtCore import QTimer, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
+from ltviz.core.answers import Move
 from ltviz.core.cover import Cover
+from ltviz.core.errors import InputError
 from ltviz.core.scene import Document, Scene
+from ltviz.core.state import State
+from ltviz.files.scenes.embedding import own_sources
 from ltviz.ui.kit.appearance import Appearance
-from ltviz.ui.kit.widgets import button, clear, column, holder, label, row, scrolling, set_kind
+from ltviz.ui.kit.widgets import button, clear, column, holder, label, row, scrolling, set_kind, tell
 from ltviz.ui.lab.page import LabPage
 from ltviz.ui.lessons.question_box import QuestionBox
-from ltviz.ui.saving.progress import CourseProgress, Outcome
+from ltviz.ui.lessons.standing import STANDINGS
+from ltviz.ui.saving.progress import CourseProgress
 from ltviz.ui.text.scene_prose import SceneProse
 
 _PREDICT = "Make your prediction first: the finding is hidden until you answer."
+_WORK_OUT = "The finding is hidden until you answer."
+_COLUMN_WIDTH = 700
 
 
 class LessonPanel(QWidget):
     finished = Signal()
+    concluded = Signal(int, str)
+    """A step's question is over, with the Outcome that stands: that of the first time."""
+    rearranged = Signal()
+    """The property "reading" changed: whether the panel takes the window's main area."""
 
     def __init__(
         self, appearance: Appearance, progress: CourseProgress, open_lab: Callable[[str], LabPage]
@@ -30,22 +40,32 @@ class LessonPanel(QWidget):
         self._appearance, self._progress, self._open_lab = appearance, progress, open_lab
         self.lesson, self.key, self.step = Document(), "", 0
         self._page: LabPage | None = None
+        self._visited: LabPage | None = None
+        """The lab in which the question is being shown."""
+        self._left_at: State | None = None
         self.question: QuestionBox | None = None
 
         self._title, self._note, self._slot = label(kind="heading"), SceneProse(appearance), column()
-        self._area = scrolling(holder(column(self._title, self._note, self._slot, None, margin=12, gap=12)))
+        self.see_in_lab = button("See it in its lab", self._visit)
+        self.come_back = button("Back to the step", self._come_back)
+        self._column = column(self._title, self._note, self._slot, None, margin=12, gap=12)
+        self._area = scrolling(holder(self._column))
         self.back = button("Back", lambda: self.go_to(self.step - 1))
         self.next = button("Next", lambda: self.go_to(self.step + 1))
-        self._place = label(kind="soft", wrap=False)
-        self.setLayout(
-            column(self._area, row(self.back, None, self._place, None, self.next, margin=8), gap=0)
-        )
+        self._place = label(kind="soft")
+        self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        steps = row(self.back, self._place, self.next)
+        steps.setStretch(1, 1)
+        self.extras = row(self.see_in_lab, self.come_back, None)
+        self._foot = column(self.extras, steps, margin=8)
+        self.setLayout(column(self._area, self._foot, gap=0))
 
     @property
     def scene(self) -> Scene:
         return self.lesson.scenes[self.step]
 
     def start(self, lesson: Document, key: str, step: int | None = None) -> None:
+        self._progress.forget_unsaved()
         self.lesson, self.key = lesson, key
         self.go_to(min(self._progress.step(key), len(lesson.scenes) - 1) if step is None else step)
 
@@ -58,6 +78,7 @@ class LessonPanel(QWidget):
             self._page = None
 
     def _end_step(self) -> None:
+        self._end_visit()
         if self.question:
             self.question.abandon()
         clear(self._slot)
@@ -68,7 +89,8 @@ class LessonPanel(QWidget):
     def _keep_construction(self) -> None:
         """A prediction always opens as it is asked, and a solution that was shown is not the student's."""
         scene, state = self.scene, self._page.session.state if self._page else None
-        if state and not scene.predicts and not (self.question and self.question.showing_solution):
+        borrowed = self.question and (self.question.showing_solution or self.question.away)
+        if state and not scene.predicts and not borrowed:
             self._progress.keep_construction(self.key, self.step, scene, state)
 
     def go_to(self, step: int) -> None:
@@ -84,8 +106,9 @@ class LessonPanel(QWidget):
         page = self._page = self._open_lab(scene.lab.id)
         built = scene.state if scene.predicts else self._progress.construction(self.key, self.step, scene)
         page.session.study(replace(scene, unlocked=()) if scene.predicts else scene, built)
-        cover = Cover(_PREDICT if scene.predicts else scene.title, scene.covered)
-        page.stage.conceal(cover if scene.covered else None)
+        reason = _PREDICT if scene.question and scene.question.answer is None else _WORK_OUT
+        cover = Cover(reason if scene.predicts else scene.title, scene.covered)
+        page.stage.conceal(cover if scene.covered and not scene.is_slide else None)
         page.session.edited.connect(self._keep_construction)
         if built != scene.state:
             page.session.say("This step is as you left it. Reset starts it afresh.", problem=False)
@@ -93,32 +116,104 @@ class LessonPanel(QWidget):
 
         self.question = QuestionBox(scene, page.session, self._appearance) if scene.question else None
         if self.question:
-            self.question.answered.connect(self._answered)
+            self.question.moved.connect(self._moved)
+            self.question.ended.connect(self._ended)
             self.question.grew.connect(lambda: QTimer.singleShot(30, self, self._scroll_to_end))
             self._slot.addWidget(self.question)
             self.question.show()
         self._title.setText(scene.title)
-        solved = " · solved" * (self._progress.outcome(self.key, self.step) == "solved")
-        self._place.setText(f"{self.step + 1} of {len(self.lesson.scenes)}{solved}")
         self.back.setEnabled(self.step > 0)
-        self._offer_next(skipping=self.question is not None and not solved)
+        self.see_in_lab.hide()
+        self.lab_opened(page)
+        self._show_standing()
         self._area.verticalScrollBar().setValue(0)
         # A second press of the key that led here must not skip the question.
         (self.question.first_input if self.question else self.next).setFocus()
+        if self.question:
+            place = self.key, self.step
+            self.question.resume(self._progress.moves(*place), self._progress.is_open(*place))
 
-    def _offer_next(self, skipping: bool) -> None:
-        last = self.step == len(self.lesson.scenes) - 1
+    def _show_standing(self) -> None:
+        standing = STANDINGS.get(self._progress.standing(self.key, self.step))
+        self._place.setText(
+            f"{self.step + 1} of {len(self.lesson.scenes)}" + f" · {standing}" * bool(standing)
+        )
+        last, skipping = self.step == len(self.lesson.scenes) - 1, self.question is not None and not standing
         self.next.setText("Skip" if skipping else "Finish" if last else "Next")
         set_kind(self.next, "" if skipping else "primary")
 
-    def _answered(self, outcome: str) -> None:
-        self._progress.record(self.key, self.step, cast(Outcome, outcome))
+    def _moved(self, move: Move, right: bool) -> None:
+        self._progress.record(self.key, self.step, self.scene, move, right)
+        self._show_standing()
+
+    def _ended(self) -> None:
+        self._open_up()
+        self.see_in_lab.setVisible(bool(self.scene.question and self.scene.question.shown_in))
+        self.next.setFocus()
+        self.concluded.emit(self.step, self._progress.outcome(self.key, self.step) or "")
+
+    def _open_up(self) -> None:
         if self._page:
             scene = self.scene
             self._page.stage.conceal(Cover(scene.title, scene.hide) if scene.keep_hidden else None)
             self._page.session.unlock()
-        self._offer_next(skipping=False)
+
+    def _visit(self) -> None:
+        """Like a step, it has its own undo history and leaves the user's state of that lab alone."""
+        assert self._page and self.question and self.scene.question and self.scene.question.shown_in
+        link = self.scene.question.shown_in
+        lab = link.lab
+        try:
+            state = lab.set(lab.defaults, link.settings)
+        except InputError as error:
+            tell(self, f"The lab cannot show this problem. {error}")
+            return
+        self._left_at, self.question.away = self._page.session.state, True
+        page = self._visited = self._open_lab(lab.id)
+        page.session.study(
+            Scene(lab, state, view=replace(lab.view, figures=link.figures or lab.view.figures))
+        )
+        page.stage.conceal(None)
+        self.see_in_lab.hide()
+        self.lab_opened(page)
+        self.come_back.setFocus()
+
+    def _end_visit(self) -> None:
+        if self._visited and self._visited is not self._page:
+            self._visited.session.study(None)
+        self._visited = None
+
+    def _come_back(self) -> None:
+        assert self._page
+        if self._visited and self.question:
+            if self._visited is self._page:
+                self._page.session.study(self.scene, self._left_at)
+                self._open_up()
+            self.question.away = False
+            self._end_visit()
+            self.see_in_lab.show()
+        self._open_lab(self.scene.lab.id)
         self.next.setFocus()
+
+    def lab_opened(self, page: LabPage) -> None:
+        """The student may also wander off by the tabs."""
+        if self._page is None:
+            return
+        here = page is self._page and self._visited is None
+        self.come_back.setVisible(not here)
+        reading = here and self.scene.is_slide and not own_sources(self.scene)
+        if reading != self.property("reading"):
+            self.setProperty("reading", reading)
+            self.rearranged.emit()
+            self._fit_column()
+
+    def resizeEvent(self, event: object) -> None:
+        self._fit_column()
+
+    def _fit_column(self) -> None:
+        side = max((self.width() - round(_COLUMN_WIDTH * self._appearance.zoom)) // 2, 0)
+        self._column.setContentsMargins(12 + side, 12, 12 + side, 12)
+        self._foot.setContentsMargins(8 + side, 8, 8 + side, 8)
 
     def _scroll_to_end(self) -> None:
         bar = self._area.verticalScrollBar()

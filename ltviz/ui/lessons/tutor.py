@@ -7,9 +7,9 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ltviz.api.course import lesson_paths
-from ltviz.core.scene import Document
+from ltviz.core.scene import SLIDE, Document
 from ltviz.files.scenes.document import open_document
-from ltviz.labs.catalog import load_lab
+from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import button, holder, icon_button, row
 from ltviz.ui.lab.pages import LabPages
@@ -24,12 +24,16 @@ if TYPE_CHECKING:
 class Tutor(QObject):
     entered = Signal()
     left = Signal()
+    rearranged = Signal()
+    """The panel wants the window's main area, or gives it back."""
 
     def __init__(self, labs: LabPages, autosaver: Autosaver, appearance: Appearance, window: QWidget) -> None:
         super().__init__(window)
         self._labs, self._autosaver, self._appearance, self._window = labs, autosaver, appearance, window
         self.progress = CourseProgress(autosaver)
         self.active, self.title = False, ""
+        self._last_lab = next(iter(CATALOG))
+        """Where leaving a step of text alone leads."""
         dismiss = icon_button("close", "Dismiss", self._dismiss_invitation)
         offer = row(button("Take the course", self.show_course, "link"), dismiss, gap=0)
         offer.setContentsMargins(0, 0, 8, 0)
@@ -43,6 +47,8 @@ class Tutor(QObject):
 
         panel = LessonPanel(self._appearance, self.progress, self._labs.open)
         panel.finished.connect(self._finished)
+        panel.rearranged.connect(self.rearranged)
+        self._labs.opened.connect(panel.lab_opened)
         return panel
 
     def _dismiss_invitation(self) -> None:
@@ -58,10 +64,13 @@ class Tutor(QObject):
         self.study(open_document(lesson_paths()[lesson_id], load_lab), lesson_id)
 
     def study_lecture(self, lecture: Lecture, step: int | None) -> None:
-        self.study(lecture.document, f"file {lecture.path}", step, lecture.name)
+        key = self.progress.key_of_file(lecture.document, lecture.path)
+        self.study(lecture.document, key, step, lecture.name)
 
     def study(self, lesson: Document, key: str, step: int | None = None, name: str = "") -> None:
-        """From this step, or from where the student left off."""
+        """From this step, or where the student left off. With an empty key, nothing is saved."""
+        if (lab_id := self._labs.page.session.lab.id) != SLIDE:
+            self._last_lab = lab_id
         self.active, self.title = True, lesson.title or name
         self._dismiss_invitation()
         self.panel.start(lesson, key, step)
@@ -71,6 +80,8 @@ class Tutor(QObject):
         if self.active:
             self.active = False
             self.panel.leave()
+            if self._labs.page.session.lab.id == SLIDE:
+                self._labs.open(self._last_lab)
             self.left.emit()
 
     def _finished(self) -> None:

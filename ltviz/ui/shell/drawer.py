@@ -31,6 +31,7 @@ class Drawer(QObject):
         lecture.opened.connect(self._lecture_opened)
         tutor.entered.connect(self._show_lesson)
         tutor.left.connect(self._lesson_left)
+        tutor.rearranged.connect(workspace.arrange)
 
     @cached_property
     def _note(self) -> Prose:

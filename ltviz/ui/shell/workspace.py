@@ -83,9 +83,13 @@ class Workspace(QWidget):
         wide = self.width() >= (_WIDE_FOR_NARROW if self._narrow else _WIDE)
         panel = self.controls.currentWidget()
         needed = panel.lesson_height if isinstance(panel, ControlPanel) else None
-        if (opened, wide, zoom, needed, self._share) == self._arrangement:
+        # A lesson's step of text alone takes the place of the stage, which would be empty.
+        reading = bool(self.drawer_content and self.drawer_content.property("reading"))
+        wide, needed = wide or reading, 0 if reading else needed
+        if (opened, wide, zoom, needed, self._share, reading) == self._arrangement:
             return
-        self._arrangement = opened, wide, zoom, needed, self._share
+        self._arrangement = opened, wide, zoom, needed, self._share, reading
+        self.stages.setVisible(not reading)
         right_layout = self._right.layout()
         assert right_layout is not None
         if wide:
@@ -104,6 +108,8 @@ class Workspace(QWidget):
         self._right.setFixedWidth(
             round((_NARROW_DRAWER_WIDTH if self._narrow else _DRAWER_WIDTH + 40) * scale)
         )
+        if reading:
+            self._right.setMaximumWidth(2**20)
         self._left.setFixedWidth(
             round((_DRAWER_WIDTH if opened and not wide else _CONTROLS_WIDTH + 24 * wide) * scale)
         )
