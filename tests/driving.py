@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from ltviz.plot.picking import targets
 from ltviz.ui.data.table_dialog import TableDialog
+from ltviz.ui.text.flowing import FlowingLabel
 from ltviz.ui.text.formula import FormulaView
 from ltviz.ui.work.tasks import Task
 
@@ -43,7 +44,7 @@ def settle_fully(window):
     """Also wait for the formulas."""
     settle(window)
     wait_until(lambda: all(f.ready or f.visibleRegion().isEmpty() for f in window.findChildren(FormulaView)))
-    QApplication.processEvents()
+    wait_until(lambda: all(text.ready for text in window.findChildren(FlowingLabel) if text.isVisible()))
 
 
 def views(window):

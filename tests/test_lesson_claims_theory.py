@@ -8,7 +8,7 @@ import pytest
 from ltviz.api.request import Request
 from ltviz.api.result import Result
 from ltviz.core.gesture import Gesture
-from ltviz.core.question import fill
+from ltviz.core.placeholders import fill
 
 LESSONS = (
     "06-hoeffding",

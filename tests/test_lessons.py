@@ -9,10 +9,11 @@ import pytest
 from ltviz.api.course import glossary, lesson_paths, look_up, outlines
 from ltviz.api.result import Result
 from ltviz.core.markup import blocks, linked_terms
-from ltviz.core.question import GUESS, PLACEHOLDER, all_hold
+from ltviz.core.placeholders import PLACEHOLDER
+from ltviz.core.question import GUESS, all_hold
 from ltviz.files.scenes.document import open_document
 from ltviz.labs.catalog import load_lab
-from ltviz.plot.paper.typeset import formula_path
+from ltviz.plot.formulas import typeset
 from ltviz.resources import RESOURCES
 
 
@@ -23,10 +24,8 @@ def lesson(lesson_id):
 
 def assert_well_formed(text):
     for block in blocks(text):
-        if block.kind == "formula":
-            assert formula_path(block.source) is not None, block.source
-        else:
-            assert not re.search(r"\$|\\[a-z]+|\*\*|\[\[", block.plain), block.source
+        assert all(typeset(run.text, block.kind == "formula").width for run in block.runs if run.math)
+        assert not re.search(r"\$|\\[a-z]+|\*\*|\[\[", block.plain), block.source
     assert [term for term in linked_terms(text) if look_up(term) is None] == []
 
 

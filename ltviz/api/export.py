@@ -17,7 +17,7 @@ from ltviz.core.context import Context
 from ltviz.core.errors import InputError
 from ltviz.core.markup import blocks
 from ltviz.core.memo import Memo
-from ltviz.core.question import fill
+from ltviz.core.placeholders import fill
 from ltviz.core.scene import Scene
 from ltviz.files.atomic import replacing
 from ltviz.files.loading import Report, part_of, unreported

@@ -24,7 +24,9 @@ TYPED_MATH = re.compile(
 )
 """A formula, or an escaped character that would otherwise begin one."""
 _MARKED = re.compile(f"{_OPEN}([^{_CLOSE}]*){_CLOSE}")
-_CHARACTER = re.compile(f"{_OPEN}[^{_CLOSE}]*{_CLOSE}|.", re.DOTALL)
+FORMULA = f"{_OPEN}[^{_CLOSE}]*{_CLOSE}"
+"""The pattern of a formula in a marked text."""
+_CHARACTER = re.compile(f"{FORMULA}|.", re.DOTALL)
 
 
 def latex_of(match: re.Match[str]) -> str:
@@ -36,14 +38,11 @@ def is_displayed(match: re.Match[str]) -> bool:
     return match.lastgroup in ("dollars", "brackets", "environment")
 
 
-def as_math(latex: str) -> str:
-    return f"{_OPEN}{latex}{_CLOSE}"
-
-
 def marked(typed: str) -> str:
     """The text with each `$…$` marked as mathematics, and each `\\$` as a dollar sign."""
     return TYPED_MATH.sub(
-        lambda match: as_math(latex_of(match)) if match.lastgroup else match[0].replace("\\$", "$"), typed
+        lambda match: _OPEN + latex_of(match) + _CLOSE if match.lastgroup else match[0].replace("\\$", "$"),
+        typed,
     )
 
 

@@ -2,7 +2,6 @@
 
 import math
 import operator
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -13,7 +12,7 @@ import numpy as np
 from ltviz.core.field import Json
 from ltviz.core.frame import Frame
 from ltviz.core.lab import Lab
-from ltviz.core.readouts import Readout, readout_text
+from ltviz.core.placeholders import fill
 from ltviz.core.state import State
 from ltviz.core.typed import read_exact
 from ltviz.core.wording import number
@@ -22,7 +21,6 @@ Facts = Mapping[str, Any]
 Kind = Literal["choice", "number", "construct", "text"]
 GUESS = "guess"
 """The name under which a typed prediction is compared."""
-PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 _NEAR = 0.05
 _ROUNDING = Fraction(1, 10**12)
 
@@ -184,18 +182,3 @@ def facts_of(lab: Lab, state: State, frame: Frame) -> Facts:
         name: value.item() if isinstance(value, np.generic) else value for name, value in readouts.items()
     }
     return {each.name: each.dump(state[each]) for each in lab.fields} | plain
-
-
-def fill(text: str, lab: Lab, facts: Facts) -> str:
-    """The text with each {{name}} replaced by that readout's or field's value."""
-    readouts = {each.name: each for each in lab.readouts}
-
-    def value(match: re.Match[str]) -> str:
-        name = match[1]
-        return (
-            readout_text(readouts.get(name, Readout(name, name, str)), facts[name])
-            if name in facts
-            else match[0]
-        )
-
-    return PLACEHOLDER.sub(value, text)

@@ -32,6 +32,15 @@ class Formula:
     rows: tuple[int, ...]
     """For each row of a derivation, how many vertices are drawn by its end."""
 
+    @property
+    def height(self) -> float:
+        return self.ascent + self.descent
+
+
+def stand_in(latex: str) -> Formula:
+    """Blank, and about as wide as the formula will be."""
+    return Formula(np.empty((0, 2)), np.empty(0, np.uint8), 0.5 + len(latex) / 4, 0.7, 0.2, ())
+
 
 _lock = threading.Lock()
 _kept: dict[tuple[str, bool], Formula | str] = {}
@@ -99,7 +108,7 @@ def measure_marked(
     """The width of a marked text. A formula's em is `MATH_SCALE * size`; a bad one shows as `$source$`."""
     width = 0.0
     for run, is_math in runs(text):
-        formula = find(run) if is_math else None
+        formula = (find(run) or stand_in(run)) if is_math else None
         if isinstance(formula, Formula):
             width += formula.width * MATH_SCALE * size
         else:

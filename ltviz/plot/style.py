@@ -1,15 +1,17 @@
 """A theme at a size, and fitting text into the room that there is."""
 
 import re
+from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+from ltviz.core.inline_math import FORMULA, characters, has_math
 from ltviz.core.wording import told_apart
 from ltviz.plot.theme import Theme
 
 # A line breaks at a space, or between Chinese or Japanese characters, but not before their punctuation.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_UNBROKEN = re.compile(f" *(?:[“（「]*[{_UNSPACED}][、。，：；！？）」”]*|[^ {_UNSPACED}]+)")
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_UNBROKEN = re.compile(f" *(?:[“（「]*[{UNSPACED}][、。，：；！？）」”]*|(?:{FORMULA}|[^ {UNSPACED}])+)")
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,8 @@ class Style:
     zoom: float = 1.0
     """Enlarges text and marks, as for presenting."""
     pixel_ratio: float = 1.0
+    edition: int = 0
+    """Rises when `measure` gives new widths, as the screen's does once a formula is typeset."""
 
     @property
     def font(self) -> float:
@@ -29,16 +33,24 @@ class Style:
 
     def shorten(self, text: str, width: float, size: float, bold: bool = False) -> str:
         """The text, cut short with an ellipsis if it is wider than `width`."""
-        full = self.measure(text, size, bold)
-        if full <= max(width, 0):
+        if self.measure(text, size, bold) <= max(width, 0):
             return text
-        for length in range(min(len(text) - 1, int(len(text) * width / full) + 2), 0, -1):
-            if self.measure(text[:length] + "…", size, bold) <= width:
-                return text[:length].rstrip() + "…"
-        return ""
+        whole = characters(text) if has_math(text) else text
+
+        def start(length: int) -> str:
+            return "".join(whole[:length]).rstrip() + "…"
+
+        fitting = bisect(
+            range(1, len(whole)), width, key=lambda length: self.measure(start(length), size, bold)
+        )
+        return (
+            start(fitting) if fitting or (has_math(text) and self.measure("…", size, bold) <= width) else ""
+        )
 
     def shorten_apart(self, texts: Sequence[str], width: float, size: float, bold: bool = False) -> list[str]:
         """Texts that are shown together, shortened so that they stay distinct."""
+        if any(map(has_math, texts)):
+            return [self.shorten(text, width, size, bold) for text in texts]
         return told_apart(texts, lambda text: self.shorten(text, width, size, bold))
 
     def wrap(self, text: str, width: float, size: float, bold: bool = False, most: int = 99) -> list[str]:

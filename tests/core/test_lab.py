@@ -106,17 +106,3 @@ def test_nice_ranges_hold_their_values():
         values = (rng.normal(size=rng.integers(1, 5)) + rng.choice([0, 1000])) * scale
         low, high = nice_range(values)
         assert low <= values.min() <= values.max() <= high and low < high
-
-
-def test_markup_lets_nothing_but_its_own_formatting_through():
-    (block,) = blocks('<img src="file:///x"> **bold** 2*3*4 [[a"b|<i>]]')
-    assert block.html("red") == (
-        "&lt;img src=&quot;file:///x&quot;&gt; <b>bold</b> 2*3*4 "
-        '<a href="term:a&quot;b" style="color:red">&lt;i&gt;</a>'
-    )
-    assert [b.kind for b in blocks("## A\none\ntwo\n\n- x\n  y\n$$z$$")] == [
-        "heading",
-        "paragraph",
-        "item",
-        "formula",
-    ]

@@ -27,7 +27,7 @@ from ltviz.files.sources import Data
 from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.plot.layout import arrange
 from ltviz.plot.numbers import write_csv
-from ltviz.plot.paper.typeset import formula_path
+from ltviz.plot.formulas import typeset
 from ltviz.plot.picking import targets
 from ltviz.plot.style import Style
 from ltviz.plot.theme import LIGHT
@@ -68,7 +68,7 @@ def assert_sound(result):
     assert set(frame.readouts) <= {readout.name for readout in lab.experiment(result.state).readouts}
     assert set(frame.limits) <= set(lab.named)
     assert frame.finding.endswith((".", "?"))
-    assert not frame.formula or formula_path(frame.formula) is not None, frame.formula
+    assert not frame.formula or typeset(frame.formula, display=True).width, frame.formula
     for text in (frame.finding, frame.worked, *frame.warnings, *(figure.title for figure in frame.figures)):
         assert not UNFIT_FOR_PEOPLE.search(text), text
     json.dumps(result.as_json(), allow_nan=False)
@@ -278,4 +278,4 @@ def test_every_preset_is_saved_and_comes_back(lab, tmp_path):
 def test_the_note_has_its_sections_and_its_formulas_typeset(lab):
     note = blocks((RESOURCES / "notes" / f"{lab.id}.md").read_text(encoding="utf-8"))
     assert {"Why?", "What to try"} <= {block.source for block in note if block.kind == "heading"}
-    assert all(formula_path(block.source) is not None for block in note if block.kind == "formula")
+    assert all(typeset(run.text).width for block in note for run in block.runs if run.math)

@@ -35,7 +35,7 @@ def text(entries: dict[str, Any], key: str) -> str:
     longest = _LONGEST_TITLE if key == "title" else LONGEST_TEXT
     if len(joined) > longest:
         raise InputError(f"{key} is longer than {longest:,} characters.")
-    if len(blocks(joined)) > MOST_BLOCKS:
+    if len(joined) > MOST_BLOCKS and len(blocks(joined)) > MOST_BLOCKS:
         raise InputError(f"{key} has more than {MOST_BLOCKS} paragraphs, list items, headings and formulas.")
     return joined
 

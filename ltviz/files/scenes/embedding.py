@@ -12,7 +12,7 @@ from ltviz.core.dataset import Dataset, Table, for_sharing
 from ltviz.core.errors import InputError
 from ltviz.core.field import Field
 from ltviz.core.lab import Lab
-from ltviz.core.question import PLACEHOLDER
+from ltviz.core.placeholders import PLACEHOLDER
 from ltviz.core.scene import Document, Scene
 from ltviz.core.state import State
 from ltviz.files.columns import TableField, used_columns

@@ -16,8 +16,8 @@ from ziamath.nodes.munderover import Munderover
 from ziamath.zmath import Math
 
 from ltviz.core.errors import InputError, quoted
+from ltviz.plot.latex import CLOSE, CURVE, LINE, MOVE
 
-MOVE, LINE, CURVE, CLOSE = 1, 2, 3, 79
 EM = 24
 _SPACES = {
     "ord": "0 1 2 3 0 0 0 1",

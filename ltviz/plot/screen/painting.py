@@ -10,9 +10,12 @@ from pyqtgraph.Qt.internals import PrimitiveArray
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 
+from ltviz.core.inline_math import has_math, runs
 from ltviz.core.marks import Symbol
 from ltviz.model.arrays import Floats
+from ltviz.plot.formulas import MATH_SCALE, Formula, stand_in
 from ltviz.plot.screen.fonts import font, measure
+from ltviz.plot.screen.typesetter import draw_formula, typesetter
 from ltviz.plot.shapes import Fills, Label, Markers, Raster, Shape, Strokes
 from ltviz.plot.theme import outline
 
@@ -177,6 +180,18 @@ def _raster(shape: Raster, ratio: float) -> Drawing:
     return draw
 
 
+def _write_marked(painter: QPainter, label: Label, x: float, baseline: float) -> None:
+    for run, is_math in runs(label.text):
+        formula = (typesetter().label(run) or stand_in(run)) if is_math else None
+        if isinstance(formula, Formula):
+            draw_formula(painter, formula, x, baseline, MATH_SCALE * label.size, _color(label.color))
+            x += formula.width * MATH_SCALE * label.size
+        else:
+            words = f"${run}$" if is_math else run
+            painter.drawText(QPointF(x, baseline), words)
+            x += measure(words, label.size, label.bold)
+
+
 def _labels(labels: tuple[Label, ...]) -> Drawing:
     def draw(painter: QPainter) -> None:
         painter.save()
@@ -196,7 +211,10 @@ def _labels(labels: tuple[Label, ...]) -> Drawing:
             if label.backing:
                 box = QRectF(x - 1, y - label.size * 0.58, width + 2, label.size * 1.16)
                 painter.fillRect(box, _color(label.backing, 0.7))
-            painter.drawText(QPointF(x, y + label.size * 0.36), label.text)
+            if has_math(label.text):
+                _write_marked(painter, label, x, y + label.size * 0.36)
+            else:
+                painter.drawText(QPointF(x, y + label.size * 0.36), label.text)
             if label.upright:
                 painter.rotate(90)
                 painter.translate(-label.x, -label.y)

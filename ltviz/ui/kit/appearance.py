@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from ltviz.plot.screen.fonts import font, measure
+from ltviz.plot.screen.typesetter import typesetter
 from ltviz.plot.style import Style
 from ltviz.plot.theme import DARK, LIGHT, mix
 from ltviz.resources import RESOURCES
@@ -33,7 +34,7 @@ class Appearance(QObject):
         self.set(dark, 1.0)
 
     def style(self) -> Style:
-        return Style(self.theme, measure, self.zoom, self._window.devicePixelRatioF())
+        return Style(self.theme, measure, self.zoom, self._window.devicePixelRatioF(), typesetter().edition)
 
     def conceal(self, concealed: bool) -> None:
         self.concealed = concealed

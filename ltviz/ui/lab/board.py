@@ -12,6 +12,7 @@ from ltviz.core.gesture import Gesture
 from ltviz.plot.layout import header_heights
 from ltviz.plot.screen.figure_view import Axes, FigureView
 from ltviz.plot.screen.guard import guarded
+from ltviz.plot.screen.typesetter import typesetter
 from ltviz.ui.kit.appearance import Appearance, icon
 from ltviz.ui.kit.widgets import GAP, button, icon_button
 
@@ -66,6 +67,7 @@ class Board(QWidget):
         self.enlarged: str | None = None
         self.cards: dict[str, Card] = {}
         appearance.changed.connect(self._draw)
+        typesetter().relabeled.connect(self._draw)
 
     def show_frame(self, frame: Frame, steady: bool) -> None:
         """While `steady`, as in a drag, neither a shorter legend nor a smaller range moves the plot."""

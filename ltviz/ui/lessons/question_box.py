@@ -10,7 +10,8 @@ from ltviz.core.answers import Answer, Help, Move
 from ltviz.core.errors import InputError
 from ltviz.core.expressions.parsing import ExpressionError
 from ltviz.core.markup import LONGEST_TEXT
-from ltviz.core.question import Facts, facts_of, fill
+from ltviz.core.placeholders import fill
+from ltviz.core.question import Facts, facts_of
 from ltviz.core.scene import Scene
 from ltviz.core.state import State
 from ltviz.core.wording import percent

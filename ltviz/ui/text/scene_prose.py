@@ -1,7 +1,8 @@
 """A scene's text, with its {{placeholders}} filled in from the scene's own picture."""
 
 from ltviz.api.result import Result
-from ltviz.core.question import PLACEHOLDER, Facts, facts_of, fill
+from ltviz.core.placeholders import PLACEHOLDER, fill
+from ltviz.core.question import Facts, facts_of
 from ltviz.core.scene import Scene
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.text.prose import Prose

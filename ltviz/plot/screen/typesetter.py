@@ -1,0 +1,106 @@
+"""Formulas for the screen. One thread typesets them, and whoever shows one draws again when it is ready."""
+
+import threading
+from contextlib import suppress
+from functools import cache, lru_cache
+from queue import SimpleQueue
+
+import numpy as np
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QPainter, QPainterPath
+
+from ltviz.plot.formulas import Formula, attempt, known
+from ltviz.plot.latex import CURVE, LINE, MOVE
+from ltviz.plot.screen.guard import guarded
+
+_DETAIL = 100
+"""Qt flattens curves too coarsely in a path that is one unit tall."""
+
+
+class Typesetter(QObject):
+    progressed = Signal()
+    """More formulas are ready. It fires on the window's thread, at most once in a frame."""
+    relabeled = Signal()
+    """The same, if a figure was waiting for one."""
+    _finished = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: SimpleQueue[tuple[str, bool]] = SimpleQueue()
+        self._asked: set[tuple[str, bool]] = set()
+        self.edition, self._label_waits = 0, False
+        self._timer = QTimer(self, singleShot=True, interval=15)
+        self._timer.timeout.connect(self._tell)
+        self._finished.connect(self._announce)
+        threading.Thread(target=self._work, daemon=True).start()
+
+    def find(self, latex: str, display: bool = False) -> Formula | str | None:
+        """As `known`, and it begins on a formula that is not."""
+        found = known(latex, display)
+        if found is None and (latex, display) not in self._asked:
+            self._asked.add((latex, display))
+            self._waiting.put((latex, display))
+        return found
+
+    def label(self, latex: str) -> Formula | str | None:
+        """`find` for a figure's text."""
+        found = self.find(latex)
+        self._label_waits |= found is None
+        return found
+
+    def _work(self) -> None:
+        while wanted := self._waiting.get():
+            with guarded():
+                attempt(*wanted)
+                self._asked.discard(wanted)
+            with suppress(RuntimeError):  # The program is ending.
+                self._finished.emit()
+
+    def _announce(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _tell(self) -> None:
+        self.progressed.emit()
+        if self._label_waits:
+            self.edition, self._label_waits = self.edition + 1, False
+            self.relabeled.emit()
+
+
+typesetter = cache(Typesetter)
+"""Get it on the window's thread."""
+
+
+@lru_cache(maxsize=1024)
+def _outline(formula: Formula, start: int, end: int) -> QPainterPath:
+    path = QPainterPath()
+    path.setFillRule(Qt.FillRule.WindingFill)
+    points = (formula.vertices[start:end] * np.array([_DETAIL, -_DETAIL])).tolist()
+    steps = zip(points, formula.codes[start:end].tolist(), strict=True)
+    for point, code in steps:
+        if code == MOVE:
+            path.moveTo(*point)
+        elif code == LINE:
+            path.lineTo(*point)
+        elif code == CURVE:
+            path.quadTo(*point, *next(steps)[0])
+    return path
+
+
+def draw_formula(
+    painter: QPainter,
+    formula: Formula,
+    x: float,
+    y: float,
+    size: float,
+    color: QColor,
+    rows: int | None = None,
+) -> None:
+    """From its baseline's left end, and no more than its first `rows` rows."""
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.translate(x, y)
+    painter.scale(size / _DETAIL, size / _DETAIL)
+    for start, end in zip((0, *formula.rows), formula.rows[:rows], strict=False):
+        painter.fillPath(_outline(formula, start, end), color)
+    painter.restore()
