@@ -38,10 +38,14 @@ def is_displayed(match: re.Match[str]) -> bool:
     return match.lastgroup in ("dollars", "brackets", "environment")
 
 
+def as_math(latex: str) -> str:
+    return f"{_OPEN}{latex}{_CLOSE}"
+
+
 def marked(typed: str) -> str:
     """The text with each `$…$` marked as mathematics, and each `\\$` as a dollar sign."""
     return TYPED_MATH.sub(
-        lambda match: _OPEN + latex_of(match) + _CLOSE if match.lastgroup else match[0].replace("\\$", "$"),
+        lambda match: as_math(latex_of(match)) if match.lastgroup else match[0].replace("\\$", "$"),
         typed,
     )
 

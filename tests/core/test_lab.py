@@ -8,7 +8,6 @@ from ltviz.core.experiment import Experiment
 from ltviz.core.frame import nice_range
 from ltviz.core.history import History
 from ltviz.core.lab import Lab
-from ltviz.core.markup import blocks
 from ltviz.core.numeric import Count, Integer, Real
 from ltviz.core.options import Choice
 from ltviz.core.points import PointList

@@ -25,9 +25,9 @@ from ltviz.files.columns import Column, Columns
 from ltviz.files.scenes.document import open_document, save_document
 from ltviz.files.sources import Data
 from ltviz.labs.catalog import CATALOG, load_lab
+from ltviz.plot.formulas import typeset
 from ltviz.plot.layout import arrange
 from ltviz.plot.numbers import write_csv
-from ltviz.plot.formulas import typeset
 from ltviz.plot.picking import targets
 from ltviz.plot.style import Style
 from ltviz.plot.theme import LIGHT

@@ -238,7 +238,7 @@ def test_an_instructor_adds_a_question_and_a_student_answers_it(launch, tmp_path
     student = launch(Request(str(tmp_path / "quiz.ltviz")))
     panel = student.tutor.panel
     note = next(each for each in panel.findChildren(QLabel) if each.isVisible() and "Now 100." in each.text())
-    assert "<img" not in note.text() and student.page.stage.cover
+    assert '<img src="x.png">' in note.pieces()[0].run.text and student.page.stage.cover
     type_into(panel.question.guess, "400")
     wait_until(lambda: panel.question.verdict.text() == "Not quite.")
     type_into(panel.question.guess, "200")

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from ziafont.fonttypes import BBox
 from ziamath.drawable import Box, Diagonal, Glyph, HLine, VLine
+from ziamath.mathtable import AssembledGlyph
 from ziamath.nodes.mnode import Mnode
 from ziamath.nodes.mrow import Mrow
 from ziamath.nodes.mtable import Mtable
@@ -19,6 +20,7 @@ from ltviz.core.errors import InputError, quoted
 from ltviz.plot.latex import CLOSE, CURVE, LINE, MOVE
 
 EM = 24
+_BESIDE_FRACTION = 0.1
 _SPACES = {
     "ord": "0 1 2 3 0 0 0 1",
     "op": "1 1 0 3 0 0 0 1",
@@ -84,8 +86,9 @@ class _Row(Mrow, tag="row"):
                 drop = (nodes[child].bbox.ymax + nodes[child].bbox.ymin) / 2 - axis
             node = nodes[child]
             self.nodes.append(node)
-            self.nodexy.append((x + gap * self.glyphsize, drop))
-            x += gap * self.glyphsize + _advance(node)
+            x += (gap + _BESIDE_FRACTION * (node.mtag == "mfrac")) * self.glyphsize
+            self.nodexy.append((x, drop))
+            x += _advance(node)
             top, bottom = max(top, node.bbox.ymax - drop), min(bottom, node.bbox.ymin - drop)
         if top < bottom or element.get("unseen") == "h":
             top = bottom = 0
@@ -101,6 +104,8 @@ _Row.mtag = "mrow"
 def _advance(node: Mnode) -> float:
     if node.mtag == "mo":
         return float(sum(glyph.xadvance() for glyph in node.nodes))
+    if node.mtag == "mfrac":
+        return node.nodes[-1].bbox.xmax + _BESIDE_FRACTION * node.glyphsize
     if node.mtag in ("msub", "msup", "msubsup"):
         # ziamath's box leaves out the depth of a base with two scripts, and the space after a script.
         base = node.nodes[0].bbox
@@ -149,6 +154,14 @@ def _borders(starts: NDArray[np.float64], ends: NDArray[np.float64], margin: flo
     return [starts[0] - margin / 2, *((starts[1:] + ends[:-1]) / 2), ends[-1] + margin / 2]
 
 
+def _glyph_parts(glyph: Any) -> list[tuple[Any, tuple[float, float]]]:
+    """A long brace or root is put together from several glyphs."""
+    if not isinstance(glyph, AssembledGlyph):
+        return [(glyph, (0, 0))]
+    shifts = [(0, offset) if glyph.vert else (offset, 0) for offset in glyph.offsets]
+    return list(zip(glyph.glyphs, shifts, strict=True))
+
+
 @lru_cache(maxsize=2048)
 def _glyph_outline(glyph: Any) -> Outline:
     points: list[Any] = []
@@ -161,7 +174,7 @@ def _glyph_outline(glyph: Any) -> Outline:
         points += [step.p1, step.p2] if kind == "Quad" else [step.p]
         codes += {"Moveto": [MOVE], "Lineto": [LINE], "Quad": [CURVE, CURVE]}[kind]
     vertices = np.array([(point.x, point.y) for point in [*points, points[-1]]], dtype=float)
-    return vertices / glyph.font.info.layout.unitsperem, np.array([*codes, CLOSE], dtype=np.uint8)
+    return vertices, np.array([*codes, CLOSE], dtype=np.uint8)
 
 
 def _stroke(x0: float, y0: float, x1: float, y1: float, thickness: float) -> Outline:
@@ -179,9 +192,10 @@ def _outlines(node: Any, x: float, y: float) -> Iterator[Outline | None]:
             raise InputError(
                 f"The font for formulas has no {quoted(node.char)}. Write it outside the formula."
             )
-        if node.glyph.operators:
-            vertices, codes = _glyph_outline(node.glyph)
-            yield vertices * node.size + (x, -y), codes
+        for glyph, shift in _glyph_parts(node.glyph):
+            if glyph.operators:
+                vertices, codes = _glyph_outline(glyph)
+                yield (vertices + shift) * node.funit_to_points(1) + (x, -y), codes
     elif isinstance(node, HLine):
         if node.lw:
             yield _stroke(x, y + node.lw / 2, x + node.length, y + node.lw / 2, node.lw)

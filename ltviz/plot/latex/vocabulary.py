@@ -15,24 +15,30 @@ _ROWS = [
     if not line.startswith("#")
 ]
 CLASSES = {chr(int(row[0], 16)): row[5].removeprefix("math") for row in _ROWS} | {
-    **dict.fromkeys(":⊥∣", "rel"),
+    **dict.fromkeys(":⊥∣∴∵", "rel"),
     **dict.fromkeys("∗⋅∖", "bin"),
     **dict.fromkeys("!?", "close"),
     **dict.fromkeys("…⋯", "inner"),
     **dict.fromkeys("⋮⋱√", "ord"),
 }
 """TeX's class of each character, which decides the space around it."""
+# The library's own look-up prefers stand-ins, such as ~ for \sim, to the characters of these two columns.
+_CODES = symbols_parser.SYMBOLS | {row[column]: row[0] for column in (3, 2) for row in reversed(_ROWS)}
 SYMBOLS = (
     {
         name: chr(int(code, 16))
-        for name, code in symbols_parser.SYMBOLS.items()
+        for name, code in _CODES.items()
         if name.startswith("\\") and CLASSES.get(chr(int(code, 16))) not in ("accent", "over", "under")
     }
-    | _table("iff:⟺ implies:⟹ impliedby:⟸ colon:: setminus:∖ hbar:ℏ triangle:△ bullet:∙ cdotp:⋅ |:‖ dag:†")
+    | _table(
+        "iff:⟺ implies:⟹ impliedby:⟸ colon:: setminus:∖ hbar:ℏ triangle:△ bullet:∙ cdotp:⋅ |:‖ dag:† qed:∎"
+    )
     | _table("varGamma:𝛤 varDelta:𝛥 varTheta:𝛩 varLambda:𝛬 varPi:𝛱 varSigma:𝛴 varPhi:𝛷 varPsi:𝛹 varOmega:𝛺")
     | {"-": "−", "*": "∗", "·": "⋅", "µ": "μ"}
 )
-COMMAND_CLASSES = _table("lvert:open lVert:open rvert:close rVert:close colon:punct bot:ord triangle:ord")
+COMMAND_CLASSES = _table(
+    "lvert:open lVert:open rvert:close rVert:close colon:punct bot:ord intercal:ord dagger:ord triangle:ord"
+)
 FUNCTIONS = {*commands.FUNCTIONS, r"\arg"}
 WITH_LIMITS = {name: name[1:] for name in (*commands.LIMIT, r"\det", r"\gcd", r"\Pr")} | {
     "\\" + name.replace(" ", ""): name.replace(" ", "\u2009")

@@ -96,7 +96,7 @@ class Page:
                     foot.formula(block.source)
                 else:
                     foot.paragraph(
-                        "• " * (block.kind == "item") + block.plain, 13, bold=block.kind == "heading"
+                        "• " * (block.kind == "item") + block.source, 13, bold=block.kind == "heading"
                     )
             top, bottom = PADDING + head.height, sheet.height - foot.height - PADDING / 2
             head.draw(PADDING)
