@@ -85,5 +85,10 @@ class Document:
         return bool(self.questions) and self == self.for_students
 
     @property
+    def asking(self) -> list[Scene]:
+        """The scenes with a question."""
+        return [scene for scene in self.scenes if scene.question]
+
+    @property
     def questions(self) -> int:
-        return sum(scene.question is not None for scene in self.scenes)
+        return len(self.asking)

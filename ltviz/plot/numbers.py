@@ -38,7 +38,7 @@ def write_csv(
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(("figure", "series", "x_axis", "y_axis", *_VALUES))
     notes = [("About", about)] * bool(about) + [("Warning", each) for each in warnings]
-    writer.writerows(("", series, *[""] * (len(_VALUES) + 1), _inert(text)) for series, text in notes)
+    writer.writerows(("", series, *[""] * (len(_VALUES) + 1), inert(text)) for series, text in notes)
     for done, figure in enumerate(figures):
         series = [(mark.label or mark.key, _columns(mark)) for mark in figure.marks]
         for side, ticks in (("x", figure.x.ticks), ("y", figure.y.ticks)):
@@ -46,14 +46,14 @@ def write_csv(
                 places, texts = zip(*ticks, strict=True)
                 series.append((f"Names along {side}", {side: places, "text": _texts(texts)}))
         for name, columns in series:
-            names = [_inert(text) for text in (figure.id, name, figure.x.label, figure.y.label)]
+            names = [inert(text) for text in (figure.id, name, figure.x.label, figure.y.label)]
             rows = _rows(columns)
             while batch := [(*names, *row) for row in islice(rows, _ROWS_AT_ONCE)]:
                 report(done / len(figures), "Writing the numbers")
                 writer.writerows(batch)
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] in ("\t", "\r") else text
 
@@ -90,7 +90,7 @@ def _columns(mark: marks.Mark) -> dict[str, ArrayLike]:
 
 def _texts(texts: str | Sequence[str]) -> np.ndarray:
     return np.array(
-        [_inert(str(text)) for text in ([texts] if isinstance(texts, str) else texts)], dtype=object
+        [inert(str(text)) for text in ([texts] if isinstance(texts, str) else texts)], dtype=object
     )
 
 

@@ -11,10 +11,13 @@ from ltviz.files.scenes.embedding import own_sources, trimmed
 from ltviz.files.scenes.questions import write_question
 
 
-def fingerprint(lesson: Document) -> str:
-    """Of what is asked and what is right. Tolerances and locks are left out, so that they can be mended."""
-    asked = [_asked(scene) for scene in lesson.scenes if scene.question]
-    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()[:32]
+def fingerprints(lesson: Document) -> list[str]:
+    """Of what each question asks and what is right. Tolerances and locks are left out, to allow mending."""
+    return [digest_of(_asked(scene)) for scene in lesson.asking]
+
+
+def digest_of(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:16]
 
 
 def _asked(scene: Scene) -> object:

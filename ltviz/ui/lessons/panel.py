@@ -56,7 +56,8 @@ class LessonPanel(QWidget):
         self._place.setAlignment(Qt.AlignmentFlag.AlignCenter)
         steps = row(self.back, self._place, self.next)
         steps.setStretch(1, 1)
-        self.extras = row(self.see_in_lab, self.come_back, None)
+        self.hand_in = button("Hand in…", kind="link")
+        self.extras = row(self.see_in_lab, self.come_back, None, self.hand_in)
         self._foot = column(self.extras, steps, margin=8)
         self.setLayout(column(self._area, self._foot, gap=0))
 
@@ -64,9 +65,14 @@ class LessonPanel(QWidget):
     def scene(self) -> Scene:
         return self.lesson.scenes[self.step]
 
+    @property
+    def is_homework(self) -> bool:
+        return self._progress.is_of_file(self.key)
+
     def start(self, lesson: Document, key: str, step: int | None = None) -> None:
         self._progress.forget_unsaved()
         self.lesson, self.key = lesson, key
+        self.hand_in.setVisible(self.is_homework)
         self.go_to(min(self._progress.step(key), len(lesson.scenes) - 1) if step is None else step)
 
     def leave(self) -> None:

@@ -1,6 +1,7 @@
 """The way into and out of lessons, and the invitation on the first run."""
 
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -11,7 +12,7 @@ from ltviz.core.scene import SLIDE, Document
 from ltviz.files.scenes.document import open_document
 from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.ui.kit.appearance import Appearance
-from ltviz.ui.kit.widgets import button, holder, icon_button, row
+from ltviz.ui.kit.widgets import after_typing, button, holder, icon_button, row, tell
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.saving.autosaver import Autosaver
 from ltviz.ui.saving.progress import CourseProgress
@@ -47,6 +48,7 @@ class Tutor(QObject):
 
         panel = LessonPanel(self._appearance, self.progress, self._labs.open)
         panel.finished.connect(self._finished)
+        panel.hand_in.clicked.connect(lambda: after_typing(self.hand_in))
         panel.rearranged.connect(self.rearranged)
         self._labs.opened.connect(panel.lab_opened)
         return panel
@@ -76,6 +78,30 @@ class Tutor(QObject):
         self.panel.start(lesson, key, step)
         self.entered.emit()
 
+    def hand_in(self) -> None:
+        from ltviz.ui.lessons.hand_in_dialog import HandInDialog
+
+        def saved(name: str, path: Path) -> None:
+            self._autosaver.prefer("student", name)
+            tell(self._window, f"Your answers are in {path}. Send that file to your instructor.")
+
+        if not (self.active and self.panel.key and self.panel.lesson.questions):
+            tell(self._window, "Open the lesson whose answers you want to hand in.")
+            return
+        panel, name = self.panel, self._autosaver.preference("student", "")
+        dialog = HandInDialog(self._window, panel.lesson, panel.key, self.progress, self.title, name)
+        dialog.saved.connect(saved)
+        dialog.open()
+
+    def mark(self, lecture: Lecture) -> None:
+        """Against the built-in lesson on show, or else the open file."""
+        from ltviz.ui.lessons.marks_dialog import MarksDialog
+
+        path = lesson_paths().get(self.panel.key) if self.active else None
+        MarksDialog(
+            self._window, self.panel.lesson if path else lecture.document, path or lecture.path
+        ).open()
+
     def leave(self) -> None:
         if self.active:
             self.active = False
@@ -85,6 +111,8 @@ class Tutor(QObject):
             self.left.emit()
 
     def _finished(self) -> None:
+        if self.panel.is_homework and self.progress.standings(self.panel.key):
+            self.hand_in()
         self.leave()
         if self.panel.key in lesson_paths():
             self.show_course()

@@ -10,7 +10,7 @@ from ltviz.core.answers import Help, Move, Outcome, with_move
 from ltviz.core.scene import Document, Scene
 from ltviz.core.state import State
 from ltviz.files.autosave import merged
-from ltviz.files.scenes.fingerprint import fingerprint
+from ltviz.files.scenes.fingerprint import digest_of, fingerprints
 from ltviz.labs.catalog import load_lab
 from ltviz.ui.saving.autosaver import Autosaver
 
@@ -57,7 +57,7 @@ class CourseProgress:
         by_path = f"file {path}"
         if not lesson.questions:
             return by_path
-        key = f"questions {fingerprint(lesson)}"
+        key = f"questions {digest_of(fingerprints(lesson))}"
         asking = [step for step, scene in enumerate(lesson.scenes) if scene.question]
         self._numbers[key] = {step: f"q{number}" for number, step in enumerate(asking, 1)}
         # Earlier versions knew a file by its path alone. Its progress goes to the first lesson that fits.
@@ -71,6 +71,10 @@ class CourseProgress:
             self._set("outcomes", key, {slots[step]: outcome for step, outcome in earlier.items()})
             self.reach(key, self.step(by_path))
         return key
+
+    def is_of_file(self, lesson: str) -> bool:
+        """Whether it is a file with questions."""
+        return lesson in self._numbers
 
     def forget_unsaved(self) -> None:
         for part in ("steps", "results"):
@@ -148,6 +152,14 @@ class CourseProgress:
                 (*filter(None, map(self._move, stored)),) if isinstance(stored, list) else ()
             )
         return self._moves[lesson, slot]
+
+    def to_hand_in(self, lesson: str, step: int, scene: Scene) -> tuple[Move, ...]:
+        """With a construction that was not checked as the last attempt."""
+        moves = self.moves(lesson, step)
+        if scene.question and scene.question.kind == "construct" and self.is_open(lesson, step):
+            built = self.construction(lesson, step, scene)
+            return moves if built == scene.state else with_move(moves, built)
+        return moves
 
     def _move(self, stored: object) -> Move | None:
         match stored:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QListWidget, QLis
 from ltviz.core.cover import PARTS
 from ltviz.core.errors import InputError
 from ltviz.core.field import Json
+from ltviz.core.locks import default_unlocked
 from ltviz.core.scene import Scene
 from ltviz.ui.kit.inputs import LineBox, Menu, TextBox
 from ltviz.ui.kit.widgets import ask, button, column, holder, label, row, scrolling
@@ -21,6 +22,7 @@ _KINDS = {
     "choice": "Predict: choose",
     "number": "Predict: type a number",
     "construct": "Construct",
+    "text": "Free text, with the explanation as a model answer",
 }
 _FORMATTING = "**bold**, *italic*, - list, $$formula$$ on its own line, [[glossary term]], {{readout}}"
 _NO_SOLUTION = "To record a solution, or a change to predict, make it in the lab while this window is open."
@@ -47,6 +49,16 @@ class SceneEditor(QDialog):
         for key, box in {"note": self.note, **self.texts}.items():
             box.textChanged.connect(partial(self._measure, key))
         self._measure("title")
+        self._locks_follow = scene.unlocked is None and not (scene.question and scene.question.goal)
+        """A new construction locks all that its solution does not touch, until the author ticks a field."""
+        self._locks_follow &= (written or {}).get("unlocked") in (
+            None,
+            [*scene.lab.named],
+            self._usually_free(),
+        )
+        self.unlocked.itemChanged.connect(lambda: setattr(self, "_locks_follow", False))
+        for signal in (self.kind.currentIndexChanged, self.use_lab.toggled, session.edited):
+            signal.connect(self._follow_solution)
         self._as_opened = None if written else self._form()
 
     def _build(self, form: Form) -> None:
@@ -84,7 +96,7 @@ class SceneEditor(QDialog):
 
     def _arrange(self) -> None:
         self._layout = QFormLayout()
-        asking = ("choice", "number", "construct")
+        asking = ("choice", "number", "construct", "text")
         self._rows: list[tuple[str, QWidget, tuple[str, ...]]] = [
             ("Title", self.title, tuple(_KINDS)),
             ("Note", self.note, tuple(_KINDS)),
@@ -126,6 +138,24 @@ class SceneEditor(QDialog):
         listed = ", ".join(f"{name} = {value}" for name, value in (changes or self._old_solution).items())
         self._solution.setText(listed[:300] or _NO_SOLUTION)
 
+    def _solution_settings(self) -> dict[str, Json]:
+        return (self.use_lab.isChecked() and self._lab_changes()) or self._old_solution
+
+    def _usually_free(self) -> list[str]:
+        building = self.kind.currentData() == "construct"
+        return [
+            *(default_unlocked(self.scene, self._solution_settings()) if building else self.scene.lab.named)
+        ]
+
+    def _follow_solution(self, *_: object) -> None:
+        if self._locks_follow:
+            free = self._usually_free()
+            for place, name in enumerate(self.scene.lab.named):
+                self.unlocked.item(place).setCheckState(
+                    Qt.CheckState.Checked if name in free else Qt.CheckState.Unchecked
+                )
+            self._locks_follow = True
+
     def _measure(self, key: str, *_: object) -> None:
         self.problem.setText(too_long(self._form(), key))
 
@@ -163,9 +193,8 @@ class SceneEditor(QDialog):
 
     def accept(self) -> None:
         form, before = self._form(), self.scene
-        solution = (form["use_lab"] and self._lab_changes()) or self._old_solution
         try:
-            scene = filled(before, form | {"solution": solution})
+            scene = filled(before, form | {"solution": self._solution_settings()})
         except InputError as error:
             self.problem.setText(str(error))
             return

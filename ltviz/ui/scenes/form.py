@@ -69,7 +69,7 @@ def _question(scene: Scene, form: Form) -> Question:
         raise InputError("Write what the question asks.")
     if kind == "choice":
         raw["options"] = [option for option in form["options"] if option["text"].strip()]
-    else:
+    elif kind != "text":
         raw["mistakes"] = form["mistakes"]
     if kind == "construct":
         raw["goal"] = form["goal"]
@@ -83,7 +83,7 @@ def flaw(scene: Scene, context: Context) -> str:
     question = scene.question
     assert question is not None
     locked = [name for name in question.solution if scene.is_locked(scene.lab.named[name])]
-    if locked and not scene.predicts:
+    if locked and question.kind == "construct":
         return f"The solution changes {listing(locked)}, which the student may not change."
     try:
         start = Result.of(scene.lab, scene.state, context)

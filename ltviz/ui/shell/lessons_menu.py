@@ -6,13 +6,19 @@ from functools import partial
 from ltviz.api.course import outlines
 from ltviz.ui.kit.widgets import literal
 from ltviz.ui.lessons.tutor import Tutor
+from ltviz.ui.scenes.lecture import Lecture
 from ltviz.ui.shell.menu_bar import MenuBar
 
 
-def add_lessons_menu(bar: MenuBar, tutor: Tutor, show_glossary: Callable[[], object]) -> None:
+def add_lessons_menu(
+    bar: MenuBar, tutor: Tutor, lecture: Lecture, show_glossary: Callable[[], object]
+) -> None:
     menu = bar.begin("&Lessons")
     bar.add("&Course overview…", tutor.show_course, "Ctrl+L")
     bar.add("&Glossary…", show_glossary, "Ctrl+G")
+    menu.addSeparator()
+    bar.add("&Hand in…", tutor.hand_in)
+    bar.add("&Mark homework…", lambda: tutor.mark(lecture))
     menu.addSeparator()
 
     def list_lessons() -> None:

@@ -50,7 +50,7 @@ class Menus(QObject):
         self.actions, self._begin, self._add = bar.actions, bar.begin, bar.add
         for build in (self._file, self._edit, self._view):
             build()
-        add_lessons_menu(bar, tutor, self.show_glossary)
+        add_lessons_menu(bar, tutor, lecture, self.show_glossary)
         self._help()
 
     def _file(self) -> None:
