@@ -1,5 +1,6 @@
 """LaTeX as text: its tokens, the rows of a derivation, and plain words inside it."""
 
+import json
 import re
 from itertools import pairwise
 
@@ -14,6 +15,8 @@ DERIVATIONS = {
 _TOKEN = re.compile(
     r"(?<!\d)%[^\n]*\n|(\\(?:begin|end)\s*\{[^{}]*\}|\\[a-zA-Z]+|\\.|.[\u0300-\u036f]*)", re.DOTALL
 )
+# In JSON, a single backslash turns the start of these commands into a control character.
+_UNESCAPED = re.compile("(\frac|\forall|\theta|\times|\text|\tilde|\beta|\bar|\begin|\binom)(?![a-zA-Z])")
 _SPECIAL = {ord(each): f"\\{each}" for each in "{}$%&#_"} | {
     ord("\\"): r"\textbackslash{}",
     ord("~"): r"\textasciitilde{}",
@@ -22,6 +25,7 @@ _SPECIAL = {ord(each): f"\\{each}" for each in "{}$%&#_"} | {
 
 def tokens(latex: str) -> list[str]:
     """Commands and characters, without comments. `\\begin` and `\\end` come with their name."""
+    latex = _UNESCAPED.sub(lambda command: json.dumps(command[0])[1:-1], latex)
     return [
         re.sub(r"\s+", "" if token.endswith("}") else " ", token) for token in _TOKEN.findall(latex) if token
     ]

@@ -13,7 +13,7 @@ from ziamath.mathtable import AssembledGlyph
 from ziamath.nodes.mnode import Mnode
 from ziamath.nodes.mrow import Mrow
 from ziamath.nodes.mtable import Mtable
-from ziamath.nodes.munderover import Munderover
+from ziamath.nodes.munderover import Mover, Munderover
 from ziamath.zmath import Math
 
 from ltviz.core.errors import InputError, quoted
@@ -105,7 +105,7 @@ def _advance(node: Mnode) -> float:
     if node.mtag == "mo":
         return float(sum(glyph.xadvance() for glyph in node.nodes))
     if node.mtag == "mfrac":
-        return node.nodes[-1].bbox.xmax + _BESIDE_FRACTION * node.glyphsize
+        return float(node.nodes[-1].bbox.xmax + _BESIDE_FRACTION * node.glyphsize)
     if node.mtag in ("msub", "msup", "msubsup"):
         # ziamath's box leaves out the depth of a base with two scripts, and the space after a script.
         base = node.nodes[0].bbox
@@ -121,6 +121,14 @@ class _Arrow(Munderover, tag="arrow"):
         self.base = Mnode.fromelement(
             self.element[0], self, width=max(self.over.bbox.xmax, self.under.bbox.xmax)
         )
+        super()._setup(**kwargs)
+
+
+class _Wide(Mover, tag="wide"):
+    """A hat or tilde no wider than its base. ziamath takes the first size that is wider."""
+
+    def _setup(self, **kwargs: Any) -> None:
+        self.over = Mnode.fromelement(self.element[1], self, width=0.7 * self.base.bbox.xmax)
         super()._setup(**kwargs)
 
 

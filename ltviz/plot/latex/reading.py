@@ -8,7 +8,6 @@ import re
 import unicodedata
 from collections import deque
 from dataclasses import dataclass, replace
-from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from ziamath.styles import OFFSET_EXCEPTIONS, MathVariant, auto_italic, styledchr
@@ -39,7 +38,9 @@ class _Mode:
         return replace(self, display=False)
 
     def in_font(self, font: str) -> "_Mode":
-        return replace(self, font=self.font + font if font.startswith("+") else font)
+        if font.startswith("+"):
+            return replace(self, font=self.font + font)
+        return replace(self, font=font + "+bold" * self.font.startswith("auto+bold"))
 
     def letter(self, character: str) -> str:
         alphabet, *shapes = self.font.split("+")
@@ -90,15 +91,9 @@ def _accented(base: Element, accent: str) -> Element:
     return _node("mover", base, _row(_sign(accent), bare=True), accent="true")
 
 
-def _plain_tokens(latex: str) -> deque[str]:
-    """With x² as x^{2}."""
-    found: deque[str] = deque()
-    for script, run in groupby(
-        tokens(latex), lambda token: _RAISED.get(unicodedata.decomposition(token[0]).partition(" ")[0])
-    ):
-        same = list(run)
-        found.extend([script, "{", *unicodedata.normalize("NFKC", "".join(same)), "}"] if script else same)
-    return found
+def _script_of(token: str) -> str | None:
+    """^ for ², and _ for ₂."""
+    return _RAISED.get(unicodedata.decomposition(token[0]).partition(" ")[0])
 
 
 def mathml(latex: str, display: bool) -> Element:
@@ -108,13 +103,18 @@ def mathml(latex: str, display: bool) -> Element:
 
 class _Reader:
     def __init__(self, latex: str) -> None:
-        self._tokens = _plain_tokens(latex)
+        self._tokens = deque(tokens(latex))
         self._depth = 0
         self._tags: list[Element] = []
 
     def _peek(self) -> str:
         while self._tokens and self._tokens[0] == " ":
             self._tokens.popleft()
+        if self._tokens and (script := _script_of(self._tokens[0])):
+            raised = ""
+            while self._tokens and _script_of(self._tokens[0]) == script:
+                raised += unicodedata.normalize("NFKC", self._tokens.popleft())
+            self._tokens.extendleft(reversed([script, "{", *raised, "}"]))
         return self._tokens[0] if self._tokens else ""
 
     def _next(self) -> str:
@@ -261,7 +261,12 @@ class _Reader:
             tag, sign = (
                 ("mover", known.OVER[token]) if token in known.OVER else ("munder", known.UNDER[token])
             )
-            both = _node(tag, self._argument(token, mode), _sign(sign), accent="true", accentunder="true")
+            base = self._argument(token, mode)
+            if "wide" in token and len("".join(base.itertext())) == 1:
+                return _accented(base, sign)
+            both = _node(
+                "wide" if "wide" in token else tag, base, _sign(sign), accent="true", accentunder="true"
+            )
             return _row(both, limits="always") if "brace" in token else both
         if token in (r"\overset", r"\stackrel", r"\underset"):
             small, base = self._argument(token, mode.small), self._argument(token, mode)
@@ -287,7 +292,7 @@ class _Reader:
         if token in (r"\phantom", r"\hphantom", r"\vphantom"):
             return _row(self._argument(token, mode), unseen=token[1])
         if token in (r"\bmod", r"\mod", r"\pmod"):
-            word = _node("mtext", text="mod", kind="bin")
+            word = _node("mtext", text="mod", kind="ord" if token == r"\pmod" else "bin")
             if token == r"\pmod":
                 return _row(_space(12), _sign("("), word, _space(6), self._argument(token, mode), _sign(")"))
             return word
@@ -365,6 +370,10 @@ class _Reader:
                 closing = "$" if token == "$" else r"\)"
                 text.append(_row(*self._atoms(mode.small.in_font("auto"), closing), displaystyle="false"))
                 self._close(token, closing)
+            elif script := _script_of(token):
+                self._tokens.appendleft(token)
+                raised = self._argument(self._next(), font)
+                text.append(_node("msup" if script == "^" else "msub", _row(), raised))
             elif token == "{" or token in known.TEXTS:
                 self._tokens.extendleft(["{"] * (token == "{"))
                 text.append(self._text(token, mode, font.in_font(known.TEXTS.get(token, font.font))))
