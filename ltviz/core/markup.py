@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 LONGEST_TEXT = 20_000
 MOST_BLOCKS = 500
-_LINK = re.compile(r"\[\[([^\[\]]+)\]\]")
+LINK = re.compile(r"\[\[([^\[\]]+)\]\]")
 _HELD = "\ufdd2"
 """A noncharacter around a formula's number, which stands in for it while Markdown is read."""
 
@@ -75,7 +75,7 @@ def _stars(state: "StateInline", silent: bool) -> bool:
 
 
 def _glossary_link(state: "StateInline", silent: bool) -> bool:
-    if not (link := _LINK.match(state.src, state.pos, state.posMax)):
+    if not (link := LINK.match(state.src, state.pos, state.posMax)):
         return False
     if not silent:
         token, sides = state.push("term", "", 0), " ".join(link[1].split()).split("|")
@@ -147,7 +147,9 @@ def blocks(text: str) -> tuple[Block, ...]:
 
 def one_line(text: str) -> Block:
     """A title or a label: it has formulas, and no other formatting."""
-    return Block("paragraph", tuple(Run(*run) for run in runs(marked(text))))
+    return Block(
+        "paragraph", tuple(Run(run.strip() if math else run, math) for run, math in runs(marked(text)))
+    )
 
 
 def parts(text: str) -> int:

@@ -31,7 +31,8 @@ SYMBOLS = (
         if name.startswith("\\") and CLASSES.get(chr(int(code, 16))) not in ("accent", "over", "under")
     }
     | _table(
-        "iff:⟺ implies:⟹ impliedby:⟸ colon:: setminus:∖ hbar:ℏ triangle:△ bullet:∙ cdotp:⋅ |:‖ dag:† qed:∎"
+        "iff:⟺ implies:⟹ impliedby:⟸ colon:: setminus:∖ hbar:ℏ triangle:△ bullet:∙ cdotp:⋅ |:‖"
+        " dag:† ddag:‡ qed:∎"
     )
     | _table("varGamma:𝛤 varDelta:𝛥 varTheta:𝛩 varLambda:𝛬 varPi:𝛱 varSigma:𝛴 varPhi:𝛷 varPsi:𝛹 varOmega:𝛺")
     | {"-": "−", "*": "∗", "·": "⋅", "µ": "μ"}
@@ -49,7 +50,9 @@ FONTS = _table(
     "mathcal:script mathscr:script mathfrak:fraktur mathbb:double Bbb:double mathbbm:double mathds:double "
     "mathdefault:serif mathregular:serif mathbfit:serif+bold+italic boldsymbol:+bold bm:+bold pmb:+bold"
 )
-FONT_SWITCHES = _table("rm:serif bf:serif+bold it:serif+italic sf:sans tt:mono cal:script")
+FONT_SWITCHES = _table(
+    "rm:serif bf:serif+bold it:serif+italic sf:sans tt:mono cal:script scr:script frak:fraktur bb:double"
+)
 TEXTS = _table(
     "text:serif textrm:serif textnormal:serif textup:serif mbox:serif hbox:serif textbf:+bold textit:+italic "
     "emph:+italic textsf:sans texttt:mono"
@@ -79,9 +82,10 @@ ACCENTS = _table(
     "grave:\u0300 mathring:\u030a vec:\u20d7 dddot:\u20db"
 )
 OVER = _table(
-    "widehat:\u0302 widetilde:\u0303 overline:― overbrace:⏞ overrightarrow:\u20d7 overleftarrow:\u20d6"
+    "widehat:\u0302 widetilde:\u0303 overline:― widebar:― overleftrightarrow:\u20e1"
+    "  overbrace:⏞ overrightarrow:\u20d7 overleftarrow:\u20d6"
 )
-UNDER = _table("underline:― underbrace:⏟")
+UNDER = _table("underline:― underbar:― underbrace:⏟")
 ARROWS = _table("xrightarrow:→ xleftarrow:← xRightarrow:⇒ xLeftarrow:⇐")
 BIG = {
     f"\\{name}{side}": (ems, kind)

@@ -57,4 +57,4 @@ class Editors(QObject):
             if outdated and editor not in unfinished:
                 editor.done(QDialog.DialogCode.Rejected)
             elif key in scenes:
-                editor.scene = scenes[key]
+                editor.follow(scenes[key])

@@ -3,19 +3,33 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QDialog, QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDialog,
+    QFormLayout,
+    QListWidget,
+    QListWidgetItem,
+    QScrollArea,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 
+from ltviz.api.result import Result
 from ltviz.core.cover import PARTS
 from ltviz.core.errors import InputError
 from ltviz.core.field import Json
 from ltviz.core.locks import default_unlocked
 from ltviz.core.scene import Scene
+from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.inputs import LineBox, Menu, TextBox
 from ltviz.ui.kit.widgets import ask, button, column, holder, label, row, scrolling
-from ltviz.ui.scenes.form import QUESTION_TEXTS, Form, filled, flaw, form_of, too_long
-from ltviz.ui.scenes.rows import ComparisonRow, MistakeRow, OptionRow, Rows
+from ltviz.ui.scenes.form import QUESTION_TEXTS, Form, filled, flaw, form_of, series_names, too_long
+from ltviz.ui.scenes.preview import Passage, Preview
+from ltviz.ui.scenes.rows import ComparisonRow, MistakeRow, OptionRow, Rows, SeriesRows
 from ltviz.ui.work.checking import Check
 from ltviz.ui.work.session import LabSession
+from ltviz.ui.work.tasks import Task
 
 _KINDS = {
     "": "No question",
@@ -24,7 +38,7 @@ _KINDS = {
     "construct": "Construct",
     "text": "Free text, with the explanation as a model answer",
 }
-_FORMATTING = "**bold**, *italic*, - list, $$formula$$ on its own line, [[glossary term]], {{readout}}"
+_FORMATTING = "$inline$ and $$displayed$$ LaTeX, **bold**, *italic*, - list, [[glossary term]], {{readout}}"
 _NO_SOLUTION = "To record a solution, or a change to predict, make it in the lab while this window is open."
 
 
@@ -37,17 +51,23 @@ class SceneEditor(QDialog):
         self.setWindowTitle("Edit scene")
         self.setObjectName("scene-editor")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.resize(720, 620)
+        self.resize(900, 640)
         self.scene, self._session, self._check = scene, session, Check(session, self)
         self._build(form_of(scene) | (written or {}))
+        appearance = parent.window().findChild(Appearance)
+        assert appearance is not None
+        self.preview = Preview(appearance, scene.lab, self._passages, self._bring_up)
         self._arrange()
+        self.readout.currentIndexChanged.connect(self._show_rows)
         self.kind.currentIndexChanged.connect(self._show_rows)
         self._show_rows()
         session.edited.connect(self._show_solution)
         self._show_solution()
         self.title.textChanged.connect(partial(self._measure, "title"))
-        for key, box in {"note": self.note, **self.texts}.items():
+        for key, box in {"note": self.note, "private_note": self.private_note, **self.texts}.items():
             box.textChanged.connect(partial(self._measure, key))
+        for signal in (self.kind.currentIndexChanged, self.options.changed, self.mistakes.changed):
+            signal.connect(self.preview.refresh_soon)
         self._measure("title")
         self._locks_follow = scene.unlocked is None and not (scene.question and scene.question.goal)
         """A new construction locks all that its solution does not touch, until the author ticks a field."""
@@ -60,25 +80,43 @@ class SceneEditor(QDialog):
         for signal in (self.kind.currentIndexChanged, self.use_lab.toggled, session.edited):
             signal.connect(self._follow_solution)
         self._as_opened = None if written else self._form()
+        self._computing: Task | None = None
+        self._compute()
+        self.note.setFocus()
 
     def _build(self, form: Form) -> None:
         lab = self.scene.lab
         readouts = {readout.name: readout.label for readout in lab.readouts}
         subjects = readouts | {f.name: f.label for f in lab.fields if f.name not in readouts}
         self.title, self.note = LineBox(form["title"]), TextBox(form["note"])
-        self.note.setMinimumHeight(110)
+        self.note.setMinimumHeight(150)
+        self.private_note = TextBox(form["private_note"])
+        self.private_note.setFixedHeight(72)
+        self.line_by_line = QCheckBox("Reveal the note line by line when presenting")
+        self.line_by_line.setChecked(form["line_by_line"])
+        self.reveal = SeriesRows(form["reveal"])
+        self.reveal.offer({})
         self.kind, self.readout = Menu(), Menu()
-        self.kind.fill([*_KINDS.items()])
+        self.kind.fill(
+            [
+                each
+                for each in _KINDS.items()
+                if each[0] != "construct" or not self.scene.is_slide or form["kind"] == "construct"
+            ]
+        )
         self.kind.select(form["kind"])
-        self.readout.fill([*readouts.items()])
+        self.readout.fill([*readouts.items(), ("", "A number that I type")])
         self.readout.select(form["readout"])
         self.texts = {key: TextBox(form[key]) for key in QUESTION_TEXTS}
         for box in self.texts.values():
             box.setMaximumHeight(56)
-        self.tolerance = LineBox(form["tolerance"])
+        self.tolerance, self.answer = (
+            LineBox(form["tolerance"]),
+            LineBox(str(form["answer"]), "such as 12 or 1/35"),
+        )
         self.options = Rows("Add an answer", OptionRow, form["options"])
         self.goal = Rows("Add a condition", partial(ComparisonRow, subjects), form["goal"])
-        with_guess = subjects | {"guess": "The typed prediction"}
+        with_guess = ({} if self.scene.is_slide else subjects) | {"guess": "The typed prediction"}
         self.mistakes = Rows("Add a likely mistake", partial(MistakeRow, with_guess), form["mistakes"])
 
         self._old_solution: dict[str, Json] = form_of(self.scene)["solution"]
@@ -95,36 +133,108 @@ class SceneEditor(QDialog):
             tick.setChecked(part in form["hide"])
 
     def _arrange(self) -> None:
-        self._layout = QFormLayout()
+        words, self._asking = QFormLayout(), QFormLayout()
+        words.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+        words.addRow("Title", self.title)
+        words.addRow("Note", self.note)
+        words.addRow(label(_FORMATTING, "soft"))
+        words.addRow(self.line_by_line)
+        if not self.scene.is_slide:
+            words.addRow("Series to bring in one by one when presenting, in this order", self.reveal)
+        words.addRow(
+            "Private note: on your own screen only, never in a handout or a student’s copy", self.private_note
+        )
         asking = ("choice", "number", "construct", "text")
         self._rows: list[tuple[str, QWidget, tuple[str, ...]]] = [
-            ("Title", self.title, tuple(_KINDS)),
-            ("Note", self.note, tuple(_KINDS)),
-            ("", label(_FORMATTING, "soft"), tuple(_KINDS)),
-            ("Question", self.kind, tuple(_KINDS)),
+            ("Kind", self.kind, tuple(_KINDS)),
             ("Ask", self.texts["prompt"], asking),
             ("Answers", self.options, ("choice",)),
-            ("Readout", self.readout, ("number",)),
+            ("Compare with", self.readout, ("number",) * (not self.scene.is_slide)),
+            ("Right number", self.answer, ("number",)),
             ("Tolerance", self.tolerance, ("number",)),
             ("Goal", self.goal, ("construct",)),
             ("Mistakes", self.mistakes, ("number", "construct")),
             ("Hint", self.texts["hint"], asking),
-            ("Solution", holder(column(self.use_lab, self._solution, gap=2)), asking),
+            (
+                "Solution",
+                holder(column(self.use_lab, self._solution, gap=2)),
+                asking * (not self.scene.is_slide),
+            ),
             ("Explanation", self.texts["explanation"], asking),
             ("May change", self.unlocked, ("construct",)),
             ("Hide", holder(row(*self.hidden.values(), None)), ("construct",)),
         ]
         for name, widget, _ in self._rows:
-            self._layout.addRow(name, widget)
+            self._asking.addRow(name, widget)
+        self._pages = QStackedWidget()
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs.setObjectName("lab-tabs")
+        for name, page in (("Text", words), ("Question", self._asking)):
+            page.setContentsMargins(0, 0, 8, 0)
+            self.tabs.addTab(name)
+            self._pages.addWidget(scrolling(holder(column(page, None) if page is self._asking else page)))
+        self.tabs.currentChanged.connect(self._pages.setCurrentIndex)
+        self.tabs.currentChanged.connect(self.preview.refresh)
+        body = row(column(row(self.tabs, None), self._pages), self.preview)
+        body.setStretch(0, 3)
+        body.setStretch(1, 2)
         self.problem = label(kind="error")
         buttons = row(self.problem, button("Cancel", self.reject), ok := button("OK", self.accept, "primary"))
         ok.setDefault(True)
         buttons.setStretch(0, 1)
-        self.setLayout(column(scrolling(holder(self._layout)), buttons, margin=12))
+        self.setLayout(column(body, buttons, margin=12))
 
     def _show_rows(self) -> None:
         for _, widget, kinds in self._rows:
-            self._layout.setRowVisible(widget, self.kind.currentData() in kinds)
+            needless = widget is self.answer and self.readout.currentData()
+            self._asking.setRowVisible(widget, self.kind.currentData() in kinds and not needless)
+
+    def _passages(self) -> list[Passage]:
+        """Those of the open tab first."""
+        kind = self.kind.currentData()
+        words = [
+            Passage("Title", self.title, one_line=True),
+            Passage("Note", self.note, "opening"),
+            Passage("Private note", self.private_note, "opening"),
+        ]
+        asked = [Passage("Question", self.texts["prompt"], "opening")]
+        for number, option in enumerate(self.options.rows * (kind == "choice"), 1):
+            asked.append(Passage(f"Answer {number}", option.text, one_line=True))
+            asked.append(Passage(f"Why {number} is wrong", option.reason, "judged"))
+        for number, mistake in enumerate(self.mistakes.rows * (kind in ("number", "construct")), 1):
+            asked.append(Passage(f"Mistake {number}", mistake.reason, "judged"))
+        asked += [
+            Passage("Hint", self.texts["hint"]),
+            Passage("Explanation", self.texts["explanation"], "judged"),
+        ]
+        asked *= bool(kind)
+        return asked + words if self.tabs.currentIndex() else words + asked
+
+    def _bring_up(self, box: QWidget) -> None:
+        self.tabs.setCurrentIndex(box not in (self.title, self.note, self.private_note))
+        page = self._pages.currentWidget()
+        assert isinstance(page, QScrollArea)
+        page.ensureWidgetVisible(box)
+
+    def follow(self, scene: Scene) -> None:
+        """The scene was changed in the list, as when its picture is taken anew."""
+        before, self.scene = self.scene, scene
+        if (before.state, before.view) != (scene.state, scene.view):
+            self._compute()
+
+    def _compute(self) -> None:
+        """The preview's numbers and the legend's names. Nothing waits for them."""
+        scene, session = self.scene, self._session
+        if self._computing:
+            self._computing.cancel()
+        self._computing = Task(lambda report: Result.of_scene(scene, session.context(report)), self)
+        self._computing.finished.connect(self._computed)
+        self._computing.start()
+
+    def _computed(self, result: Result) -> None:
+        self.reveal.offer(series_names(result.shown))
+        self.preview.facts = result.facts
+        self.preview.refresh()
 
     def _lab_changes(self) -> dict[str, Json]:
         lab, state = self.scene.lab, self._session.own_state
@@ -158,6 +268,7 @@ class SceneEditor(QDialog):
 
     def _measure(self, key: str, *_: object) -> None:
         self.problem.setText(too_long(self._form(), key))
+        self.preview.refresh_soon()
 
     def _form(self) -> Form:
         ticks = (self.unlocked.item(at).checkState() for at in range(self.unlocked.count()))
@@ -165,7 +276,11 @@ class SceneEditor(QDialog):
         return {key: box.toPlainText() for key, box in self.texts.items()} | {
             "title": self.title.text(),
             "note": self.note.toPlainText(),
+            "private_note": self.private_note.toPlainText(),
+            "line_by_line": self.line_by_line.isChecked(),
+            "reveal": self.reveal.values(),
             "kind": self.kind.currentData(),
+            "answer": self.answer.text(),
             "readout": self.readout.currentData(),
             "tolerance": self.tolerance.text(),
             "options": self.options.values(),
@@ -189,6 +304,8 @@ class SceneEditor(QDialog):
 
     def done(self, result: int) -> None:
         self._check.cancel()
+        if self._computing:
+            self._computing.cancel()
         super().done(result)
 
     def accept(self) -> None:

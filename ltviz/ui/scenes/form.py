@@ -1,14 +1,19 @@
 """A scene's texts and question as the editor holds them: plain JSON, which may be unfinished or wrong."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from ltviz.api.result import Result
+from ltviz.core.composing import series_of
 from ltviz.core.context import Context
 from ltviz.core.errors import InputError, quoted
+from ltviz.core.expressions.parsing import ExpressionError
+from ltviz.core.frame import Frame
 from ltviz.core.question import GUESS, Comparison, Question
 from ltviz.core.scene import Scene
+from ltviz.core.typed import read_exact
 from ltviz.core.wording import listing
 from ltviz.files.scenes.checked import text
 from ltviz.files.scenes.questions import read_question, write_question
@@ -17,7 +22,7 @@ from ltviz.ui.kit.inputs import typed_number
 
 Form = dict[str, Any]
 QUESTION_TEXTS = ("prompt", "hint", "explanation")
-TEXTS = ("title", "note", *QUESTION_TEXTS)
+SCENE_TEXTS = ("title", "note", "private_note")
 _ORDERING = ("<", "<=", ">", ">=", "near")
 
 
@@ -28,9 +33,15 @@ def form_of(scene: Scene) -> Form:
         dict.fromkeys(QUESTION_TEXTS, "") | blank | {"readout": next((r.name for r in lab.readouts), "")}
     )
     form |= write_question(question) if question else {}
+    by_hand = question and question.answer is not None
     return form | {
         "title": scene.title,
         "note": scene.note,
+        "private_note": scene.private_note,
+        "line_by_line": scene.line_by_line,
+        "reveal": list(scene.reveal),
+        "readout": "" if by_hand else form["readout"],
+        "answer": str(form.get("answer", "")),
         "tolerance": f"{question.tolerance * 100:.12g}%" if question and question.kind == "number" else "5%",
         "use_lab": False,
         "unlocked": list(lab.named if scene.unlocked is None else scene.unlocked),
@@ -43,19 +54,22 @@ def too_long(form: Form, key: str) -> str:
     try:
         text(form, key)
     except InputError as error:
-        return f"The {error} Nothing was cut: shorten it to go on."
+        return f"The {str(error).replace('_', ' ')} Nothing was cut: shorten it to go on."
     return ""
 
 
 def filled(scene: Scene, form: Form) -> Scene:
     """The scene with what the form says. Raises InputError."""
-    for key in TEXTS if form["kind"] else ("title", "note"):
+    for key in SCENE_TEXTS + QUESTION_TEXTS * bool(form["kind"]):
         if problem := too_long(form, key):
             raise InputError(problem)
     return replace(
         scene,
         title=form["title"],
         note=form["note"],
+        private_note=form["private_note"],
+        line_by_line=form["line_by_line"],
+        reveal=tuple(dict.fromkeys(form["reveal"])),
         unlocked=None if len(form["unlocked"]) == len(scene.lab.fields) else tuple(form["unlocked"]),
         question=_question(scene, form) if form["kind"] else None,
         hide=tuple(form["hide"]),
@@ -75,7 +89,33 @@ def _question(scene: Scene, form: Form) -> Question:
         raw["goal"] = form["goal"]
     if kind == "number":
         raw |= {"readout": form["readout"], "tolerance": typed_number(form["tolerance"], "The tolerance")}
-    return read_question(raw, scene.lab, load_lab)
+        if not form["readout"]:
+            raw["answer"] = _answer(form["answer"], scene.question.answer if scene.question else None)
+    question = read_question(raw, scene.lab, load_lab)
+    return replace(question, shown_in=scene.question.shown_in) if scene.question else question
+
+
+def _answer(typed: str, before: float | None) -> float:
+    """A whole number is a count, and stays exact however long it is."""
+    if before is not None and typed == str(before):
+        return before
+    with suppress(ExpressionError):
+        if (exact := read_exact(typed, whole=True)).denominator == 1 and "." not in typed:
+            return int(exact)
+    return typed_number(typed, "The right number")
+
+
+def series_names(frame: Frame) -> dict[str, str]:
+    """The legends' entries, by what a scene saves: a mark's key, unless that would mean other marks too."""
+    names: dict[str, str] = {}
+    marks = [mark for figure in frame.figures for mark in figure.marks if mark.label]
+    for mark in marks:
+        if mark.label not in names.values():
+            by_key, by_label = (
+                [series_of(each, [name]) for each in frame.figures] for name in (mark.key, mark.label)
+            )
+            names[mark.key if by_key == by_label else mark.label] = mark.label
+    return names
 
 
 def flaw(scene: Scene, context: Context) -> str:

@@ -1,9 +1,10 @@
-"""The repeating parts of a question in the scene editor. Each row reads and writes the file's own JSON."""
+"""The repeating parts of the scene editor. Each row reads and writes the file's own JSON."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from ltviz.core.errors import InputError
@@ -20,10 +21,13 @@ class Row(QWidget):
 
 
 class Rows(QWidget):
+    changed = Signal()
+    """A row came or went, or one of its texts was edited."""
+
     def __init__(self, invitation: str, make: Callable[[Any], Row], start: list[Any]) -> None:
         super().__init__()
         self._make, self._column = make, column(gap=4)
-        self.rows: list[Row] = []
+        self.rows: list[Any] = []
         self.setLayout(column(self._column, row(button(invitation, self.add, "link"), None), gap=0))
         for raw in start:
             self.add(raw)
@@ -33,11 +37,15 @@ class Rows(QWidget):
             self.rows.remove(added)
             line.hide()
             line.deleteLater()
+            self.changed.emit()
 
         added = self._make(raw)
         line = holder(row(added, icon_button("close", "Remove", remove), gap=2))
         self.rows.append(added)
         self._column.addWidget(line)
+        for box in added.findChildren(LineBox):
+            box.textChanged.connect(self.changed)
+        self.changed.emit()
 
     def values(self) -> list[Any]:
         return [each.value() for each in self.rows]
@@ -96,6 +104,47 @@ class OptionRow(Row):
     def value(self) -> Any:
         edited = {"text": self.text.text(), "correct": self.correct.isChecked(), "reason": self.reason.text()}
         return self._old | edited
+
+
+class SeriesRow(Row):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.menu = Menu()
+        self.menu.setAccessibleName("Series")
+        self.menu.fill([(name, name)])
+        self.setLayout(row(self.menu))
+
+    def offer(self, series: Mapping[str, str]) -> None:
+        """One that the figures no longer have stays, under its saved name."""
+        name = self.value()
+        self.menu.fill([*{**series, name: series.get(name, name)}.items()])
+        self.menu.select(name)
+
+    def value(self) -> Any:
+        return self.menu.currentData()
+
+
+class SeriesRows(Rows):
+    """The series that a presentation brings in, in their order."""
+
+    def __init__(self, start: list[str]) -> None:
+        self._series: Mapping[str, str] = {}
+        super().__init__("Add a series", self._row, start)
+
+    def _row(self, name: str) -> Row:
+        made = SeriesRow(name)
+        made.offer(self._series)
+        return made
+
+    def add(self, raw: Any = None) -> None:
+        if name := raw or next((each for each in self._series if each not in self.values()), None):
+            super().add(name)
+
+    def offer(self, series: Mapping[str, str]) -> None:
+        self._series = series
+        for each in self.rows:
+            each.offer(series)
+        self.setEnabled(bool(series or self.rows))
 
 
 class MistakeRow(Row):
