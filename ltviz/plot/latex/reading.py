@@ -86,6 +86,11 @@ def _fraction(top: Element, bottom: Element, display: bool, fences: str = "") ->
     return _fenced(fences, fraction) if fences else fraction
 
 
+def _limit(script: Element) -> Element:
+    # ziamath places a row of one child as an accent, and fails if that is empty.
+    return _row(script, _space(0), displaystyle="false")
+
+
 def _accented(base: Element, accent: str) -> Element:
     # ziamath stretches an accent unless it is in a row.
     return _node("mover", base, _row(_sign(accent), bare=True), accent="true")
@@ -202,7 +207,10 @@ class _Reader:
             return base
         places = "".join(sorted(scripts, reverse=True))
         tag = {"_": ("msub", "munder"), "^": ("msup", "mover"), "_^": ("msubsup", "munderover")}[places]
-        small = (_row(scripts[place], displaystyle="false") for place in places)
+        small = (
+            _limit(scripts[place]) if stacked else _row(scripts[place], displaystyle="false")
+            for place in places
+        )
         return _node(tag[stacked], base, *small, kind=base.get("kind", "ord"))
 
     def _atom(self, mode: _Mode) -> Element:
@@ -272,7 +280,7 @@ class _Reader:
             small, base = self._argument(token, mode.small), self._argument(token, mode)
             kind = "rel" if token == r"\stackrel" else base[0].get("kind", "ord") if len(base) == 1 else "ord"
             tag = "munder" if token == r"\underset" else "mover"
-            return _node(tag, base, _row(small, displaystyle="false"), kind=kind)
+            return _node(tag, base, _limit(small), kind=kind)
         if token in known.ARROWS:
             below, above = self._option(mode), self._argument(token, mode.small)
             padded = _row(_space(6), above, _space(6), displaystyle="false")
@@ -335,7 +343,7 @@ class _Reader:
             raise InputError(_MISPLACED.get(token, f"{token[:40]} is not a known command here."))
         letter, *accents = list(unicodedata.normalize("NFD", character))
         if accents and set(accents) <= set(known.ACCENTS.values()):
-            atom = self._symbol(letter, mode)
+            atom = self._symbol(letter, mode) if letter.strip() else _row()
             for accent in accents[:3]:
                 atom = _accented(atom, accent)
             return atom
