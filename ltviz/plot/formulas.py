@@ -82,7 +82,9 @@ def _typeset(latex: str, display: bool) -> Formula:
     element = reading.mathml(latex, display)
     try:
         outlines, width = layout.laid_out(element)
-    except (ArithmeticError, AttributeError, LookupError, TypeError) as error:
+    except InputError:
+        raise
+    except Exception as error:  # ziamath raises many kinds.
         raise InputError("The formula cannot be laid out. Is a part of it empty?") from error
     drawn = [outline for outline in outlines if outline]
     if not drawn:

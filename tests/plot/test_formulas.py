@@ -129,8 +129,8 @@ def test_a_fault_is_named(latex, named):
 def test_any_run_of_commands_gives_a_formula_or_a_reason():
     words = (
         r"x 1 { } { } {} ^ _ ' & \\ \frac \sqrt [ ] \left( \right) \middle| \big. \hat \widehat \not \text \sum "
-        r"\limits \underbrace \overline \over \begin{cases} \end{cases} \hline \tag{} \boxed "
-        r"\phantom \, ² $ "
+        r"\limits \underbrace \over \begin{cases} \end{cases} \hline \tag{} \boxed "
+        r"\overline \phantom \, ² $ "
         r"\xrightarrow \displaystyle \operatorname* \substack \overset \begin{array}{|c} \end{array} ̂ \ "
     )
     rng = random.Random(0)

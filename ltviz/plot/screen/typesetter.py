@@ -1,9 +1,8 @@
-"""Formulas for the screen. One thread typesets them, and whoever shows one draws again when it is ready."""
+"""Formulas for the screen. They are typeset off its thread, and drawn when they are ready."""
 
 import threading
 from contextlib import suppress
 from functools import cache, lru_cache
-from queue import SimpleQueue
 
 import numpy as np
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -26,20 +25,20 @@ class Typesetter(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._waiting: SimpleQueue[tuple[str, bool]] = SimpleQueue()
-        self._asked: set[tuple[str, bool]] = set()
+        self._waiting: dict[tuple[str, bool], None] = {}
+        """In order. The first is being typeset."""
         self.edition, self._label_waits = 0, False
         self._timer = QTimer(self, singleShot=True, interval=15)
         self._timer.timeout.connect(self._tell)
         self._finished.connect(self._announce)
-        threading.Thread(target=self._work, daemon=True).start()
 
     def find(self, latex: str, display: bool = False) -> Formula | str | None:
         """As `known`, and it begins on a formula that is not."""
         found = known(latex, display)
-        if found is None and (latex, display) not in self._asked:
-            self._asked.add((latex, display))
-            self._waiting.put((latex, display))
+        if found is None and (latex, display) not in self._waiting:
+            self._waiting[latex, display] = None
+            if len(self._waiting) == 1:
+                self._start()
         return found
 
     def label(self, latex: str) -> Formula | str | None:
@@ -48,15 +47,22 @@ class Typesetter(QObject):
         self._label_waits |= found is None
         return found
 
-    def _work(self) -> None:
-        while wanted := self._waiting.get():
+    def _start(self) -> None:
+        """A thread for each formula, since the program waits for its threads when it ends."""
+        wanted = next(iter(self._waiting))
+
+        def work() -> None:
             with guarded():
                 attempt(*wanted)
-                self._asked.discard(wanted)
             with suppress(RuntimeError):  # The program is ending.
                 self._finished.emit()
 
+        threading.Thread(target=work, daemon=True).start()
+
     def _announce(self) -> None:
+        del self._waiting[next(iter(self._waiting))]
+        if self._waiting:
+            self._start()
         if not self._timer.isActive():
             self._timer.start()
 
