@@ -6,7 +6,8 @@ from functools import cache
 
 import pytest
 
-from ltviz.api.course import glossary, lesson_paths, look_up, outlines
+from ltviz.api.course import lesson_paths, outlines
+from ltviz.api.glossary import glossary, look_up
 from ltviz.api.result import Result
 from ltviz.core.markup import blocks, linked_terms
 from ltviz.core.placeholders import PLACEHOLDER

@@ -1,7 +1,6 @@
-"""The built-in lessons and lectures, and the glossary."""
+"""The built-in lessons and lectures."""
 
 import json
-import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -46,16 +45,3 @@ def outlines() -> list[Outline]:
         questions = sum("question" in scene for scene in scenes)
         found.append(Outline(lesson_id, lesson["title"], lesson["summary"], labs, len(scenes), questions))
     return found
-
-
-@cache
-def glossary() -> dict[str, str]:
-    """Each heading with its text. A heading lists a term's other names after semicolons."""
-    text = "\n".join(path.read_text(encoding="utf-8") for path in (RESOURCES / "glossary").glob("*.md"))
-    _, *parts = re.split(r"^## (.+)$", text, flags=re.M)
-    return dict(sorted(zip(parts[::2], map(str.strip, parts[1::2]), strict=True), key=lambda e: e[0].lower()))
-
-
-def look_up(term: str) -> str | None:
-    """The glossary's heading for a term."""
-    return next((heading for heading in glossary() if term.lower() in heading.lower().split("; ")), None)

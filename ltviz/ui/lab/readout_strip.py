@@ -11,8 +11,9 @@ from ltviz.core.readouts import Readout, shown_readouts
 from ltviz.plot.screen.fonts import font, measure
 from ltviz.plot.screen.guard import guarded
 from ltviz.ui.kit.appearance import TEXT_SIZE, Appearance
-from ltviz.ui.kit.widgets import after_typing, button, row, tooltip
+from ltviz.ui.kit.widgets import after_typing, button, row
 from ltviz.ui.lab.readout_dialog import LONGEST, ReadoutDialog, Values, exact_text
+from ltviz.ui.text.term_tips import explained
 
 
 class ReadoutStrip(QWidget):
@@ -82,7 +83,7 @@ class ReadoutStrip(QWidget):
             name = self._label_at(event.x())
             text = next((exact_text(value) for each, value in self._values if each.label == name), "")
             text = text if len(text) <= LONGEST else text[:LONGEST].rpartition(" ")[0] + " …"
-            QToolTip.showText(event.globalPos(), tooltip(text), self)
+            QToolTip.showText(event.globalPos(), explained(name, text), self)
             return True
         return super().event(event)
 

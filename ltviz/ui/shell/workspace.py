@@ -8,6 +8,7 @@ from ltviz.ui.controls.panel import ControlPanel
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import GAP, column, holder, icon_button, label, row
 from ltviz.ui.lab.page import LabPage
+from ltviz.ui.text.term_tips import TermTips
 
 _CONTROLS_WIDTH, _DRAWER_WIDTH = 248, 340
 # In a narrower window the drawer shares the controls' column, so that the figures keep their room.
@@ -34,6 +35,7 @@ class Workspace(QWidget):
         layout = row(self._left, self.stages, self._right, gap=12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        TermTips(self)
         self._splitter.insertWidget(0, self._drawer)
         self.drawer_content: QWidget | None = None
         self._share, self._narrow = 0.5, False

@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QListWidget, QWidget
 
-from ltviz.api.course import glossary, look_up
+from ltviz.api.glossary import glossary, look_up
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.inputs import LineBox
 from ltviz.ui.kit.widgets import column, holder, label, row, scrolling
