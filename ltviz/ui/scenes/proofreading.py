@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from difflib import get_close_matches
 
-from ltviz.api.course import look_up
+from ltviz.api.glossary import look_up
 from ltviz.core.errors import quoted
 from ltviz.core.inline_math import TYPED_MATH, is_displayed, latex_of
 from ltviz.core.lab import Lab
