@@ -1,29 +1,44 @@
 """Applying a View to a frame, before the screen and paper draw it."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ltviz.core.frame import Axis, Figure, Frame
+from ltviz.core.differences import names, same_subject
+from ltviz.core.editing import edited
+from ltviz.core.frame import Figure, Frame, Numbers
 from ltviz.core.ghost import with_ghost
-from ltviz.core.inline_math import marked
 from ltviz.core.lab import Lab
-from ltviz.core.marks import Arrows, Mark, Text
+from ltviz.core.readouts import shown_readouts
+from ltviz.core.series import series_of, without_series
+from ltviz.core.sides import one_line, side_by_side, told_of_each
 from ltviz.core.state import State
-from ltviz.core.view import Annotation, FigureEdits, Range, View
+from ltviz.core.view import View, source_id
+
+__all__ = ["chosen_figures", "composed", "series_of"]
 
 
-def composed(lab: Lab, state: State, frame: Frame, view: View, compared: Frame | None = None) -> Frame:
+def composed(
+    lab: Lab, state: State, frame: Frame, view: View, compared: Frame | None = None, struck: bool = False
+) -> Frame:
     """The frame as the view shows it. `compared` is the frame of the view's second state.
 
     Cover both frames first. The result has just the figures of its layout.
+    With `struck`, hidden series stay in their legends, where a click can bring them back.
     """
-    frame = with_ghost(chosen_figures(frame, view), compared)
+    if compared is not None and view.compared is not None and view.side:
+        sides = [(state, frame), (view.compared, compared)]
+        frame = _paired(lab, sides if view.side == "left" else sides[::-1], frame, view, struck)
+    else:
+        frame = chosen_figures(frame, view)
+        if compared is not None and view.compared is not None:
+            frame = _over_ghost(lab, state, frame, view, view.compared, compared)
+        frame = replace(frame, figures=[edited(f, view.edits_of(f.id), struck) for f in frame.figures])
     return replace(
         frame,
-        figures=[edited(figure, view.edits_of(figure.id)) for figure in frame.figures],
         finding=frame.finding if view.shows("finding") else "",
         readouts=frame.readouts if view.shows("readouts") else {},
+        compared=frame.compared if view.shows("readouts") else (),
         about=frame.about if view.shows("about") else "",
         formula=frame.formula if view.shows("formula") else "",
         worked=frame.worked if view.shows("worked") else "",
@@ -31,12 +46,53 @@ def composed(lab: Lab, state: State, frame: Frame, view: View, compared: Frame |
     )
 
 
+def _numbers(lab: Lab, name: str, state: State, frame: Frame) -> list[Numbers]:
+    pairs = shown_readouts(lab.experiment(state).readouts.restated(frame.restated), frame.readouts)
+    return [Numbers(name, pairs)] if pairs else []
+
+
+def _over_ghost(lab: Lab, state: State, frame: Frame, view: View, then: State, pinned: Frame) -> Frame:
+    old, new = names(lab, then, state)
+    label, old, new = f"{old or 'Pinned'} (faint)", old or "Pinned", new or "Now"
+    ghosts = {figure.id: figure for figure in pinned.figures}
+
+    def over(figure: Figure) -> Figure:
+        ghost = without_series(ghosts[figure.id], view.edits_of(figure.id).hidden)
+        return with_ghost(figure, ghost, label)
+
+    return replace(
+        frame,
+        figures=[over(figure) if figure.id in ghosts else figure for figure in frame.figures],
+        compared=[*_numbers(lab, new, state, frame), *_numbers(lab, old, then, pinned)],
+        warnings=told_of_each([frame.warnings, pinned.warnings], [new, old]),
+    )
+
+
+def _paired(lab: Lab, sides: list[tuple[State, Frame]], own: Frame, view: View, struck: bool) -> Frame:
+    (first, left), (second, right) = sides
+    called = [name or place for name, place in zip(names(lab, first, second), ("Left", "Right"), strict=True)]
+    figures, layout = side_by_side([left, right], called, view, same_subject(lab, first, second), struck)
+    if not figures:
+        return chosen_figures(own, view)
+    return replace(
+        own,
+        finding="",
+        figures=figures,
+        layout=layout,
+        compared=[*_numbers(lab, called[0], first, left), *_numbers(lab, called[1], second, right)],
+        about=one_line([left.about, right.about], called),
+        formula=own.formula if left.formula == right.formula else "",
+        worked=one_line([left.worked, right.worked], called),
+        warnings=told_of_each([left.warnings, right.warnings], called),
+    )
+
+
 def chosen_figures(frame: Frame, view: View) -> Frame:
-    figures = {figure.id: figure for figure in frame.figures}
-    wanted = [view.enlarged] if view.enlarged in figures else [n for n in view.figures if n in figures]
+    figures, enlarged = {figure.id: figure for figure in frame.figures}, source_id(view.enlarged)
+    wanted = [enlarged] if enlarged in figures else [name for name in view.figures if name in figures]
     grid = _grid(wanted) if wanted else frame.grid
-    shown = dict.fromkeys(wanted or [name for name in figures if any(name in row for row in grid)])
-    if len(shown) > 2 and set(shown) == {name for row in frame.grid for name in row}:
+    shown = dict.fromkeys(wanted or frame.laid_out)
+    if len(shown) > 2 and set(shown) == set(frame.laid_out):
         grid = frame.grid
     kept = [figures[name] for name in shown]
     # The neighbor that names a figure's marks may be gone.
@@ -46,44 +102,11 @@ def chosen_figures(frame: Frame, view: View) -> Frame:
 
 def _grid(wanted: Sequence[str]) -> list[list[str]]:
     """One row for up to two figures. Of more, the main one takes up the cells that would stay empty."""
-    names = list(dict.fromkeys(wanted))
-    if len(names) <= 2:
-        return [sorted(wanted, key=names.index)]
-    if len(names) == 3:
-        return [[names[0], names[1]], [names[0], names[2]]]
-    columns = math.ceil(len(names) ** 0.5)
-    cells = names[:1] * (-len(names) % columns) + names
+    ids = list(dict.fromkeys(wanted))
+    if len(ids) <= 2:
+        return [sorted(wanted, key=ids.index)]
+    if len(ids) == 3:
+        return [[ids[0], ids[1]], [ids[0], ids[2]]]
+    columns = math.ceil(len(ids) ** 0.5)
+    cells = ids[:1] * (-len(ids) % columns) + ids
     return [cells[start : start + columns] for start in range(0, len(cells), columns)]
-
-
-def series_of(figure: Figure, names: Collection[str]) -> list[Mark]:
-    """The marks of these series, each named as in the legend or by one of its marks' keys."""
-    labels = {mark.label for mark in figure.marks if mark.key in names or mark.label in names} - {""}
-    return [mark for mark in figure.marks if mark.key in names or mark.label in labels]
-
-
-def edited(figure: Figure, edits: FigureEdits) -> Figure:
-    if edits == FigureEdits():
-        return figure
-    hidden = series_of(figure, edits.hidden)
-    notes = [mark for place, note in enumerate(edits.annotations) for mark in _annotation(place, note)]
-    return replace(
-        figure,
-        title=figure.title if edits.title is None else marked(edits.title),
-        x=_edited_axis(figure.x, edits.x_label, edits.x_range),
-        y=_edited_axis(figure.y, edits.y_label, edits.y_range),
-        marks=[*(mark for mark in figure.marks if mark not in hidden), *notes],
-    )
-
-
-def _edited_axis(axis: Axis, label: str | None, ends: Range | None) -> Axis:
-    axis = axis if label is None else replace(axis, label=marked(label))
-    if ends is None or not axis.can_span(*ends):
-        return axis
-    low, high = sorted(ends, reverse=axis.low > axis.high)
-    return replace(axis, low=low, high=high)
-
-
-def _annotation(place: int, note: Annotation) -> list[Mark]:
-    arrow = [Arrows(f"annotation arrow {place}", *note.at, *note.tip, weight="thin")] if note.tip else []
-    return [*arrow, Text(f"annotation {place}", *note.at, marked(note.text))]

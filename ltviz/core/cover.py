@@ -25,11 +25,20 @@ class Revealing(str):
         return made
 
 
+class StandIn(str):
+    """What shows in place of a Revealing text, which an edited copy of that text must give way to."""
+
+    original: str
+
+
 @dataclass(frozen=True)
 class Cover:
     text: str
     """Stands in place of the finding."""
     parts: Collection[str] = ANSWER_PARTS
+
+    def title(self, figure: Figure) -> str:
+        return _covered(figure.title) if "finding" in self.parts else figure.title
 
     def over(self, frame: Frame) -> Frame:
         if "finding" in self.parts or "readouts" in self.parts:
@@ -49,7 +58,11 @@ class Cover:
 
 
 def _covered(text: str) -> str:
-    return text.covered if isinstance(text, Revealing) else text
+    if not isinstance(text, Revealing):
+        return text
+    stand_in = StandIn(text.covered)
+    stand_in.original = text
+    return stand_in
 
 
 def _covered_figure(figure: Figure) -> Figure:

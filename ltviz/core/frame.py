@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -36,6 +36,22 @@ class Axis:
 
     def can_span(self, *ends: float) -> bool:
         return min(ends) > (0 if self.log else -1 if self.stretched else -math.inf)
+
+    def means(self, other: "Axis") -> bool:
+        """Whether a value stands for the same on both. On a blank axis only the same range vouches for it."""
+        if self.hidden or other.hidden:
+            return self == other
+        named = dict(other.ticks or ())
+        alike = (self.label, self.percent, self.power_of) == (other.label, other.percent, other.power_of)
+        return alike and all(named.get(place, text) == text for place, text in self.ticks or ())
+
+    def joined(self, other: "Axis") -> "Axis":
+        """With room for the range of another that means the same."""
+        if self == other or not self.can_span(other.low, other.high):
+            return self
+        low, *_, high = sorted((self.low, self.high, other.low, other.high), reverse=self.low > self.high)
+        ticks = self.ticks and tuple(sorted(dict((*(other.ticks or ()), *self.ticks)).items()))
+        return replace(self, low=low, high=high, ticks=ticks)
 
 
 def blank(low: float, high: float) -> Axis:
@@ -85,6 +101,14 @@ class Figure:
     """A neighbor names the marks, so the legend shows only when the figure stands alone."""
     covered: bool = False
     """Set while a class guesses: hovering then reads nothing out."""
+    heading: str = ""
+    """Set by a View, like the rest below: the name of the side that the figure heads."""
+    caption: str = ""
+    """That side's finding."""
+    listed: Sequence[Mark] = ()
+    """The marks that the legend lists, if it also has hidden series."""
+    whole: tuple[Axis, Axis] | None = None
+    """The lab's own axes, if the user has chosen another range."""
 
     def alone(self) -> "Figure":
         return replace(self, shared_legend=False)
@@ -99,6 +123,13 @@ class Handoff:
     settings: Mapping[str, object]
     message: str = ""
     """Said on arrival."""
+
+
+class Numbers(NamedTuple):
+    """The readouts of one of two states that are compared: each label with its text."""
+
+    name: str
+    pairs: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,10 +159,17 @@ class Frame:
     handoffs: Sequence[Handoff] = ()
     limits: Mapping[str, tuple[float, float]] = field(default_factory=dict)
     """The current ends of sliders whose range depends on other fields or on the data."""
+    compared: Sequence[Numbers] = ()
+    """Set by a View with a second state. They show in place of the readouts."""
 
     @cached_property
     def grid(self) -> list[list[str]]:
         return [row.split() for row in self.layout] or [[figure.id for figure in self.figures]]
+
+    @cached_property
+    def laid_out(self) -> list[str]:
+        """The ids of the figures in the layout, the main one first."""
+        return [figure.id for figure in self.figures if any(figure.id in row for row in self.grid)]
 
     def cell(self, figure_id: str) -> tuple[int, int, int, int]:
         """A figure's first row and column in the grid, and how many of each it spans."""

@@ -2,36 +2,59 @@
 
 from dataclasses import replace
 
-from ltviz.core.frame import Figure, Frame
-from ltviz.core.marks import Bars, Line, Mark, Points
+import numpy as np
 
-_LABEL = "Pinned (all faint)"
+from ltviz.core.frame import Axis, Figure
+from ltviz.core.marks import Bars, Line, Mark, Points, Rule
+from ltviz.core.series import GHOST
 
-
-def _ghosts(figure: Figure) -> list[Mark]:
-    if figure.x.hidden and figure.y.hidden:
-        return []
-    curves = [mark for mark in figure.marks if isinstance(mark, Line) and mark.weight != "hair"]
-    rest = [mark for mark in figure.marks if isinstance(mark, Bars | Points) and not curves]
-    ghosts: list[Mark] = []
-    for mark in [*curves, *rest]:
-        faint = replace(mark, key=f"pinned {mark.key}", opacity=0.4, label="" if ghosts else _LABEL)
-        ghosts.append(replace(faint, draggable=False, link="") if isinstance(faint, Points) else faint)
-    return ghosts
+_FAINT = 0.42
+# A ghost that is further out than this would flatten the current curves.
+_MOST_GROWTH = 10
 
 
-def with_ghost(frame: Frame, pinned: Frame | None) -> Frame:
-    """The frame with the pinned one's curves in each figure whose axes still mean the same."""
-    if pinned is None:
-        return frame
-    ghosts = {(f.id, f.x.label, f.y.label): _ghosts(f) for f in pinned.figures}
-    figures = [_with_ghost_marks(f, ghosts.get((f.id, f.x.label, f.y.label), [])) for f in frame.figures]
-    return replace(frame, figures=figures)
-
-
-def _with_ghost_marks(figure: Figure, ghosts: list[Mark]) -> Figure:
-    """Ghosts go under the main curves, but over an ensemble, which would bury them."""
+def with_ghost(figure: Figure, pinned: Figure, name: str) -> Figure:
+    """The figure with the pinned one's curves and room for them, if its axes still mean the same."""
+    if (figure.x.hidden and figure.y.hidden) or not (figure.x.means(pinned.x) and figure.y.means(pinned.y)):
+        return figure
+    curves = [mark for mark in pinned.marks if isinstance(mark, Line) and mark.weight != "hair"]
+    # Unlabelled lines alone are scaffolding, such as stems.
+    named = any(mark.label for mark in curves)
+    rest = [mark for mark in pinned.marks if isinstance(mark, Bars | Points) and not named]
+    levels = [mark for mark in pinned.marks if isinstance(mark, Rule) and mark.label and not mark.has_grip]
+    originals = [*sorted([*curves, *rest], key=lambda mark: not mark.label), *levels]
+    if not originals:
+        return figure
+    under: list[Mark] = []
+    over: list[Mark] = []
+    for place, mark in enumerate(originals):
+        ghost = replace(_still(mark), key=GHOST + mark.key, opacity=_FAINT, label="" if place else name)
+        (over if isinstance(mark, Bars) else under).append(ghost)
+    # Under the main curves, but over an ensemble, which would bury them.
     marks = list(figure.marks)
     ensembles = (at + 1 for at, mark in enumerate(marks) if isinstance(mark, Line) and mark.weight == "hair")
-    place = max(ensembles, default=0)
-    return replace(figure, marks=marks[:place] + ghosts + marks[place:])
+    start = max(ensembles, default=0)
+    return replace(
+        figure,
+        x=_with_room(figure.x, pinned.x),
+        y=_with_room(figure.y, pinned.y),
+        marks=[*marks[:start], *under, *marks[start:], *over],
+    )
+
+
+def _still(mark: Mark) -> Mark:
+    """Points that cannot be dragged, and bars as outlines, since a bar would hide a shorter one."""
+    if isinstance(mark, Points):
+        return replace(mark, draggable=False, link="")
+    if not isinstance(mark, Bars):
+        return mark
+    at, width, base, top = np.broadcast_arrays(*np.atleast_1d(mark.at, mark.width, mark.base, mark.value))
+    across = at[:, None] + width[:, None] * [-0.5, -0.5, 0.5, 0.5]
+    along = np.column_stack([base, top, top, base])
+    return Line("", *((along, across) if mark.horizontal else (across, along)), weight="thin")
+
+
+def _with_room(axis: Axis, pinned: Axis) -> Axis:
+    both = axis.joined(pinned)
+    fits = axis.log or axis.stretched or abs(both.high - both.low) <= _MOST_GROWTH * abs(axis.high - axis.low)
+    return both if fits else axis

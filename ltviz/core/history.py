@@ -46,7 +46,13 @@ class History(Generic[T]):
         if self.current != self._committed:
             self._past.append((next(_CLOCK), self._committed))
             self._future.clear()
-            self._committed = self.current
+        self._committed = self.current
+
+    def amend(self, value: T) -> None:
+        """Put this in place of `current` without making a step of it."""
+        if self.current == self._committed:
+            self._committed = value
+        self.current = value
 
     def undo(self) -> None:
         self.commit()

@@ -168,10 +168,13 @@ class Lab:
         names = listing((preset.name for preset in self.presets), "or", most=99)
         raise InputError(f"The preset of {self.id} must be {names}, not {quoted(name)}.")
 
+    def data(self, state: State) -> tuple[object, ...]:
+        return tuple(state[each] for each in self.fields if each.kind == "data")
+
     def result(self, state: State, context: Context | None = None) -> Any:
         """Compute to the end, or take the result from whoever shares the context's memo."""
         context = context or Context()
-        context.enter(self.id, tuple(state[each] for each in self.fields if each.kind == "data"))
+        context.enter(self.id, self.data(state))
         return context.memo(self.experiment(state).compute, state.inputs, context)
 
     def present(self, state: State, result: object) -> Frame:

@@ -140,6 +140,8 @@ class Arrows(Mark):
     y1: ArrayLike
     _: KW_ONLY
     weight: Weight = "normal"
+    clear_of: "Text | None" = None
+    """A text at the tail of a single arrow, which then starts at the text's edge."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,6 +43,7 @@ class Key:
 class Kept:
     value: Any
     blocks: dict[int, int]
+    data: Hashable
 
 
 class Memo:
@@ -58,14 +59,29 @@ class Memo:
         self._by_work: defaultdict[Hashable, OrderedDict[Key, None]] = defaultdict(OrderedDict)
         self._holders: Counter[int] = Counter()
         self._data: dict[str, Hashable] = {}
+        self._spared: dict[str, tuple[Hashable, ...]] = {}
 
     def use_data(self, lab: str, data: Hashable) -> None:
         """Forget what the lab worked out from other data, so that it can be freed."""
         with self.lock:
-            if self._data.get(lab, data) != data:
-                for key in [key for key in self._kept if key.lab == lab]:
-                    self._drop(key)
-            self._data[lab] = data
+            before, self._data[lab] = self._data.get(lab, data), data
+            if before != data:
+                self._drop_unwanted(lab)
+
+    def spare(self, lab: str, *data: Hashable) -> None:
+        """Keep the results of all this data for now, as for two states that are compared."""
+        with self.lock:
+            if data != self._spared.get(lab, ()):
+                self._spared[lab] = data
+                self._drop_unwanted(lab)
+
+    def _is_wanted(self, lab: str, data: Hashable) -> bool:
+        return data == self._data.get(lab, data) or data in self._spared.get(lab, ())
+
+    def _drop_unwanted(self, lab: str) -> None:
+        for key, kept in [*self._kept.items()]:
+            if key.lab == lab and not self._is_wanted(lab, kept.data):
+                self._drop(key)
 
     def find(self, key: Key) -> Kept | None:
         with self.lock:
@@ -78,14 +94,14 @@ class Memo:
         """Keep this among the `most` latest results of its work, unless the lab has moved on from `data`."""
         blocks = memory_blocks((key.arguments, value))
         with self.lock:
-            if sum(blocks.values()) > self.budget or self._data.get(key.lab, data) != data:
+            if sum(blocks.values()) > self.budget or not self._is_wanted(key.lab, data):
                 return
             if key in self._kept:
                 self._drop(key)
             # Results share arrays, which count once.
             self.size += sum(size for block, size in blocks.items() if not self._holders[block])
             self._holders.update(blocks.keys())
-            self._kept[key] = Kept(value, blocks)
+            self._kept[key] = Kept(value, blocks, data)
             latest = self._by_work[key.lab, key.work]
             latest[key] = None
             while len(latest) > most:

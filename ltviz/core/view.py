@@ -3,12 +3,21 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self, get_args
 
+from ltviz.core.field import Field
 from ltviz.core.state import State
 
 Range = tuple[float, float]
 TextLine = Literal["finding", "readouts", "about", "formula", "worked", "hint"]
 TEXT_LINES: tuple[TextLine, ...] = get_args(TextLine)
 Placing = Literal["ghost", "left", "right"]
+MOST_ANNOTATIONS, LONGEST_TEXT = 200, 300
+RIGHT = ":right"
+"""Side by side, this ends the ids of the figures on the right."""
+
+
+def source_id(figure_id: str) -> str:
+    """The lab's own id of a figure on either side."""
+    return figure_id.removesuffix(RIGHT)
 
 
 @dataclass(frozen=True)
@@ -50,11 +59,18 @@ class View:
     lines: tuple[TextLine, ...] | None = None
     """The text around the figures. None is all, and on a slide the finding. Warnings always show."""
     edits: tuple[tuple[str, FigureEdits], ...] = ()
-    """By figure id."""
+    """By figure id. The right side takes the left one's axis names, ranges and hidden series that fit it."""
     compared: State | None = None
     """A second state of the same lab."""
     placing: Placing = "ghost"
     """Where the compared state shows: faintly under the curves, or on one side of them."""
+
+    @property
+    def side(self) -> Literal["", "left", "right"]:
+        """Side by side, where the lab's own state is. That side is the selected one."""
+        if self.compared is None or self.placing == "ghost":
+            return ""
+        return "right" if self.placing == "left" else "left"
 
     def edits_of(self, figure_id: str) -> FigureEdits:
         return dict(self.edits).get(figure_id, FigureEdits())
@@ -63,6 +79,10 @@ class View:
         """With these parts of one figure's edits replaced."""
         edits = dict(self.edits) | {figure_id: replace(self.edits_of(figure_id), **changes)}
         return replace(self, edits=tuple(sorted(each for each in edits.items() if each[1] != FigureEdits())))
+
+    def unfolds(self, field: Field[Any], state: State) -> bool:
+        """Whether the field's control shows outside More."""
+        return field.in_view(state, False) if self.controls is None else field.name in self.controls
 
     def shows(self, line: TextLine) -> bool:
         return self.lines is None or line in self.lines

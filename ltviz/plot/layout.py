@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ltviz.core.frame import Axis, Figure, Frame
-from ltviz.plot.legend import Entry, Header, entries, header
+from ltviz.plot.legend import Header, entries, header
 from ltviz.plot.scale import Scale, Viewport
 from ltviz.plot.shapes import LINE_HEIGHT, Label
 from ltviz.plot.style import Style
@@ -31,15 +31,16 @@ class Layout:
         return (self.view, self.x_name, self.y_name) == (other.view, other.x_name, other.y_name)
 
 
-def _header(title: str, legend: tuple[Entry, ...], width: float, style: Style) -> Header:
-    return header(title, legend, PADDING + 2, max(width - 2 * PADDING - 4, _SMALLEST_PLOT), style)
+def _header(figure: Figure, width: float, style: Style) -> Header:
+    room = max(width - 2 * PADDING - 4, _SMALLEST_PLOT)
+    return header(figure.title, entries(figure), PADDING + 2, room, style, figure.heading, figure.caption)
 
 
 def header_heights(frame: Frame, widths: dict[str, float], style: Style) -> dict[str, float]:
     """For each figure with a width, the tallest header in its row, so that neighboring plots line up."""
     figures = [figure for figure in frame.figures if figure.id in widths]
     rows = [frame.cell(figure.id)[::2] for figure in figures]
-    heights = [_header(f.title, entries(f), widths[f.id], style).height for f in figures]
+    heights = [_header(f, widths[f.id], style).height for f in figures]
     return {
         figure.id: max(height for other, height in zip(rows, heights, strict=True) if other == row)
         for figure, row in zip(figures, rows, strict=True)
@@ -48,16 +49,13 @@ def header_heights(frame: Frame, widths: dict[str, float], style: Style) -> dict
 
 def arrange(figure: Figure, width: float, height: float, style: Style, header_height: float = 0) -> Layout:
     """The same object comes back for as long as nothing but the marks' data changes."""
-    legend = entries(figure)
-    return _arrange(
-        figure.title, legend, figure.x, figure.y, figure.equal, width, height, style, header_height
-    )
+    head = _header(figure, width, style)
+    return _arrange(head, figure.x, figure.y, figure.equal, width, height, style, header_height)
 
 
 @lru_cache(maxsize=256)
 def _arrange(
-    title: str,
-    legend: tuple[Entry, ...],
+    head: Header,
     x: Axis,
     y: Axis,
     equal: bool,
@@ -66,7 +64,6 @@ def _arrange(
     style: Style,
     header_height: float,
 ) -> Layout:
-    head = _header(title, legend, width, style)
     size = round(style.font * 0.92)
     line = style.font * LINE_HEIGHT
 

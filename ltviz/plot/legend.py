@@ -8,13 +8,17 @@ import numpy as np
 from ltviz.core import marks
 from ltviz.core.frame import Axis, Figure
 from ltviz.core.marks import Mark
+from ltviz.core.series import GHOST
 from ltviz.core.wording import number
 from ltviz.plot.scale import Scale, Viewport
-from ltviz.plot.shapes import LINE_HEIGHT, Label, Shape
+from ltviz.plot.shapes import LINE_HEIGHT, Label, Shape, Strokes
 from ltviz.plot.style import Style
 from ltviz.plot.tracing import trace
 
 _MOST_ROWS = 4
+_CAPTION_LINES = 2, 5
+Box = tuple[float, float, float, float]
+"""Left, top, right and bottom."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,8 @@ class Entry:
 
     label: str
     looks: tuple[tuple[type[Mark], tuple[tuple[str, object], ...]], ...]
+    struck: bool = False
+    """Its series is hidden."""
 
 
 _LOOK = ("role", "opacity", "weight", "dash", "dots", "symbol", "hollow", "outline", "palette", "levels")
@@ -32,11 +38,12 @@ _LOOK = ("role", "opacity", "weight", "dash", "dots", "symbol", "hollow", "outli
 def entries(figure: Figure) -> tuple[Entry, ...]:
     """Marks that share a label share an entry, drawn one over the other."""
     looks: dict[str, dict[type[Mark], tuple[tuple[str, object], ...]]] = {}
-    for mark in figure.marks:
+    for mark in sorted(figure.listed or figure.marks, key=lambda mark: mark.key.startswith(GHOST)):
         if mark.label and not (figure.shared_legend or isinstance(mark, marks.Text | marks.Handles)):
             look = tuple((name, value) for name, value in vars(mark).items() if name in _LOOK)
             looks.setdefault(mark.label, {}).setdefault(type(mark), look)
-    return tuple(Entry(label, tuple(kinds.items())) for label, kinds in looks.items())
+    drawn = {mark.label for mark in figure.marks}
+    return tuple(Entry(label, tuple(kinds.items()), label not in drawn) for label, kinds in looks.items())
 
 
 def _swatch(kind: type[Mark], look: dict[str, object]) -> Mark:
@@ -66,30 +73,55 @@ def _swatch(kind: type[Mark], look: dict[str, object]) -> Mark:
 class Header:
     title: tuple[Label, ...]
     legend: tuple[Shape, ...]
+    """With the heading and caption, if there are any."""
     height: float
+    title_box: Box
+    boxes: tuple[tuple[str, Box], ...]
+    """Each legend entry's, by its label."""
 
 
 @lru_cache(maxsize=256)
-def header(title: str, legend: tuple[Entry, ...], left: float, width: float, style: Style) -> Header:
+def header(
+    title: str,
+    legend: tuple[Entry, ...],
+    left: float,
+    width: float,
+    style: Style,
+    heading: str = "",
+    caption: str = "",
+) -> Header:
     """Laid out from y = 0 downward."""
-    size = style.font + round(style.zoom)
-    lines = style.wrap(title, width, size, bold=True, most=2)
-    heading = tuple(
-        Label(left, (row + 0.5) * size * LINE_HEIGHT, line, size, style.theme.ink, bold=True)
-        for row, line in enumerate(lines)
-    )
-    top = len(lines) * size * LINE_HEIGHT + 2
-    shapes, height = _legend(legend, left, top, width, style)
-    return Header(heading, shapes, top + height)
+    size, theme = style.font + round(style.zoom), style.theme
+
+    def paragraph(text: str, top: float, size: float, color: str, bold: bool, most: int) -> list[Label]:
+        lines = enumerate(style.wrap(text, width, size, bold, most))
+        return [
+            Label(left, top + (row + 0.5) * size * LINE_HEIGHT, line, size, color, bold)
+            for row, line in lines
+        ]
+
+    large = size + round(2 * style.zoom)
+    name = paragraph(heading, 0, large, theme.accent, True, 2)
+    top = len(name) * large * LINE_HEIGHT
+    finding = paragraph(caption, top, size, theme.ink, False, _CAPTION_LINES[1])
+    top += max(len(finding), _CAPTION_LINES[0] * bool(caption)) * size * LINE_HEIGHT + 6 * bool(heading)
+    lines = paragraph(title, top, size, theme.ink, True, 2)
+    bottom = top + len(lines) * size * LINE_HEIGHT + 2
+    shapes, height, boxes = _legend(legend, left, bottom, width, style)
+    shapes = (*shapes, (*name, *finding)) if heading else shapes
+    return Header(tuple(lines), shapes, bottom + height, (left, top, left + width, bottom), boxes)
 
 
+# A caption changes at every step of a drag, and the legend under it does not.
+@lru_cache(maxsize=256)
 def _legend(
     legend: tuple[Entry, ...], left: float, top: float, width: float, style: Style
-) -> tuple[tuple[Shape, ...], float]:
+) -> tuple[tuple[Shape, ...], float, tuple[tuple[str, Box], ...]]:
     size, gap = round(style.font * 0.92), 5 * style.zoom
     pitch = size * 1.45
     shapes: list[Shape] = []
     labels: list[Label] = []
+    boxes: list[tuple[str, Box]] = []
     x, row = left, 0
     # A long legend shortens its labels rather than crowd out the plot.
     longest = (
@@ -107,7 +139,10 @@ def _legend(
             Scale(Axis("", 0, 1), x + lead, x + lead + swatch_width),
             Scale(Axis("", 0, 1), y + size * 0.42, y - size * 0.42),
         )
-        for kind, look in entry.looks:
+        boxes.append((entry.label, (x - gap, y - pitch / 2, x + needed + gap, y + pitch / 2)))
+        if entry.struck:
+            shapes.append(Strokes(np.array([x, x + needed]), np.full(2, y // 1 + 0.5), style.theme.soft))
+        for kind, look in () if entry.struck else entry.looks:
             shapes += trace(_swatch(kind, dict(look)), box, style, handles=False)
             if dict(look).get("dots"):
                 dot = _swatch(marks.Points, {"role": dict(look)["role"]})
@@ -116,7 +151,7 @@ def _legend(
         if before:
             labels.append(Label(x, y, before, size, style.theme.soft))
         x += needed + 2.5 * gap
-    return (*shapes, tuple(labels)), (row + 1) * pitch if legend else 0
+    return (*shapes, tuple(labels)), (row + 1) * pitch if legend else 0, tuple(boxes)
 
 
 def _texts(entry: Entry, style: Style) -> tuple[str, str, float]:

@@ -58,6 +58,24 @@ def letter(mark: Text, view: Viewport, style: Style) -> tuple[Label, ...]:
     )
 
 
+def text_box(mark: Text, view: Viewport, style: Style) -> tuple[complex, complex] | None:
+    """A centered text's middle and half its size, each as x + iy in pixels. None if it does not show."""
+    if not (lines := letter(mark, view, style)):
+        return None
+    size, (first, last) = lines[0].size, (lines[0].y, lines[-1].y)
+    width = max(style.measure(line.text, size, line.bold) for line in lines)
+    return complex(lines[0].x, (first + last) / 2), complex(width, last - first + size * LINE_HEIGHT) / 2
+
+
+def clear_tail(text: Text, tail: complex, tip: complex, view: Viewport, style: Style) -> complex:
+    """Where an arrow from this text to the tip starts, so that it does not run through it."""
+    if (box := text_box(text, view, style)) is None:
+        return tail
+    middle, half = box[0], box[1] + (3 + 1j) * style.zoom
+    way = tip - middle
+    return middle + way / max(abs(way.real) / half.real, abs(way.imag) / half.imag, 1)
+
+
 def _spread(
     left: Floats, top: Floats, widths: Floats, heights: Floats, bounds: tuple[float, float]
 ) -> Floats:

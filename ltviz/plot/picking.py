@@ -2,18 +2,26 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
+from ltviz.core.editing import ARROW, LABEL
 from ltviz.core.frame import Axis, Figure
-from ltviz.core.marks import Bars, Handles, Line, Mark, Points, Rule
+from ltviz.core.inline_math import unmarked
+from ltviz.core.marks import Arrows, Bars, Handles, Line, Mark, Points, Rule, Text
 from ltviz.model.arrays import Floats
+from ltviz.plot.layout import PADDING, Layout
+from ltviz.plot.legend import Box
+from ltviz.plot.lettering import text_box
 from ltviz.plot.scale import Viewport
+from ltviz.plot.shapes import LINE_HEIGHT
 from ltviz.plot.style import Style
 from ltviz.plot.ticks import tick_text
 from ltviz.plot.tracing import rule_grip
 
 _REACH = 14
+_TIP = 7 + 7j
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,6 +53,59 @@ class Reading:
     y: float
     text: str
     link: tuple[str, int] | None = None
+
+
+@dataclass(frozen=True)
+class Part:
+    """Something of a figure that the user may edit."""
+
+    kind: Literal["title", "x_label", "y_label", "x_range", "y_range", "series", "annotation"]
+    box: Box
+    name: str = ""
+    """A series' label, or an annotation's place in the list."""
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.box[0] + self.box[2]) / 2, (self.box[1] + self.box[3]) / 2
+
+    def contains(self, x: float, y: float) -> bool:
+        return self.box[0] <= x < self.box[2] and self.box[1] <= y < self.box[3]
+
+
+def parts(figure: Figure, layout: Layout, style: Style) -> list[Part]:
+    """The title, the legend's entries, and each axis's name and ticks. What is missing has an empty box."""
+
+    def in_header(box: Box) -> Box:
+        return box[0], box[1] + PADDING, box[2], box[3] + PADDING
+
+    (left, right), (top, bottom) = layout.view.x.bounds, layout.view.y.bounds
+    half = style.font * LINE_HEIGHT / 2
+    x_name, y_name = layout.x_name.y - half, layout.y_name.x + half
+    found = [Part("title", in_header(layout.header.title_box))]
+    if not figure.x.hidden:
+        found.append(Part("x_label", (left, x_name, right, x_name + 2 * half)))
+        found.append(Part("x_range", (left, bottom + 4, right, x_name)))
+    if not figure.y.hidden:
+        found.append(Part("y_label", (y_name - 2 * half, top, y_name, bottom)))
+        found.append(Part("y_range", (y_name, top, left - 4, bottom)))
+    return [*found, *(Part("series", in_header(box), label) for label, box in layout.header.boxes)]
+
+
+def annotations(figure: Figure, view: Viewport, style: Style) -> list[tuple[Target, complex]]:
+    """Each label and each arrow's tip, with half the size of the box in which it can be grabbed."""
+    found = []
+    for mark in figure.marks:
+        kind, _, place = mark.key.rpartition(" ")
+        if kind == ARROW and isinstance(mark, Arrows):
+            middle, half = complex(view.x.pixels(mark.x1), view.y.pixels(mark.y1)), _TIP
+        elif kind == LABEL and isinstance(mark, Text):
+            tail = complex(view.x.pixels(mark.x), view.y.pixels(mark.y))
+            middle, half = text_box(mark, view, style) or (tail, _TIP)
+        else:
+            continue
+        if view.contains(middle.real, middle.imag, margin=2):
+            found.append((Target(mark, int(place), middle.real, middle.imag), half))
+    return found
 
 
 def _places(mark: Points | Handles | Line, view: Viewport) -> tuple[Floats, Floats, np.ndarray]:
@@ -147,4 +208,4 @@ def _value(axis: Axis, value: float) -> str:
         return next((text for place, text in axis.ticks if abs(place - value) < span * 1e-6), "")
     # The way back from pixels leaves rounding noise where there was a zero.
     value = 0.0 if not axis.log and abs(value) < span * 1e-13 else value
-    return f"{axis.label}: " * bool(axis.label) + tick_text(axis, value, 4)
+    return f"{unmarked(axis.label)}: " * bool(axis.label) + tick_text(axis, value, 4)

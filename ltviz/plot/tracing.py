@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ltviz.core import marks
 from ltviz.core.marks import Dash, Mark, Symbol, Weight
 from ltviz.model.arrays import Floats
-from ltviz.plot.lettering import letter
+from ltviz.plot.lettering import clear_tail, letter
 from ltviz.plot.scale import Viewport
 from ltviz.plot.shapes import Fills, Markers, Raster, Shape, Strokes
 from ltviz.plot.style import Style
@@ -120,6 +120,8 @@ def _arrows(arrows: marks.Arrows, view: Viewport, style: Style) -> list[Shape]:
         np.atleast_1d(view.x.pixels(arrows.x0) + 1j * view.y.pixels(arrows.y0)),
         np.atleast_1d(view.x.pixels(arrows.x1) + 1j * view.y.pixels(arrows.y1)),
     )
+    if arrows.clear_of:
+        tail = np.array([clear_tail(arrows.clear_of, tail[0], tip[0], view, style)])
     length = np.maximum(np.abs(tip - tail), 1e-9)
     head = (tip - tail) * np.minimum((6 + 2.5 * WIDTHS[arrows.weight]) * style.zoom / length, 0.6)
     shaft, barbs = [tail, tip - 0.9 * head], [tip, tip - head * (1 + 0.42j), tip - head * (1 - 0.42j)]

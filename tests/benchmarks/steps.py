@@ -24,7 +24,7 @@ def matplotlib_redraws(window):
     First with every position frozen, and then with constrained layout, as matplotlib figures usually are.
     """
     board, ratio, zoom = window.page.stage.board, window.devicePixelRatioF(), window.appearance.zoom
-    frame = board.frame_as_shown
+    frame = board.frame
     with drawing():
         sheet = Sheet((board.width() / 96 * 25.4, board.height() / 96 * 25.4), 0.75 * zoom, 96 * ratio)
         for figure in frame.figures:

@@ -4,7 +4,7 @@ from typing import get_args
 import numpy as np
 import pytest
 
-from ltviz.core.frame import Axis, Figure, Frame
+from ltviz.core.frame import Axis, Figure
 from ltviz.core.ghost import with_ghost
 from ltviz.core.marks import Line, Series, Text
 from ltviz.plot.holding import held
@@ -69,11 +69,11 @@ def test_hovering_reads_out_a_computed_point():
 
 
 def test_a_ghost_stays_off_axes_that_mean_something_else():
-    def frame(name):
-        return Frame("", [Figure("f", "", Axis(name, 0, 1), UNIT, [Line("l", [0, 1], [0, 1])])])
+    def figure(name):
+        return Figure("f", "", Axis(name, 0, 1), UNIT, [Line("l", [0, 1], [0, 1])])
 
-    assert len(with_ghost(frame("degree"), frame("degree")).figures[0].marks) == 2
-    assert len(with_ghost(frame("λ"), frame("degree")).figures[0].marks) == 1
+    assert len(with_ghost(figure("degree"), figure("degree"), "Old").marks) == 2
+    assert len(with_ghost(figure("λ"), figure("degree"), "Old").marks) == 1
 
 
 @pytest.mark.parametrize("theme", [LIGHT, DARK])

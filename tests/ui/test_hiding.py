@@ -35,12 +35,12 @@ def test_nothing_in_any_lab_gives_the_answer(window):
         window.appearance.conceal(False)
         session, stage = open_lab(window, lab_id), window.page.stage
         secrets = [each for each in answers(window) if each]
-        stage.pin(True)
-        stage.board.toggle_enlarged(session.frame.figures[0].id)
+        stage.composer.toggle_ghost()
+        stage.composer.toggle_enlarged(session.frame.figures[0].id)
         assert session.frame.finding in all_text(window)
         shortcut(window, "H")
         assert not [each for each in secrets if each in all_text(window)], lab_id
-        stage.board.toggle_enlarged(None)
+        stage.composer.toggle_enlarged()
         for name, view in views(window).items():
             (plain,) = (figure for figure in session.frame.figures if figure.id == name)
             revealing = {mark.key for mark in plain.marks if mark.reveals}
@@ -77,13 +77,13 @@ def test_a_presented_note_keeps_its_settings_and_hides_its_readouts(window):
 @pytest.mark.parametrize("way_out", ["Skip", "Close the panel"])
 def test_a_step_is_covered_from_its_first_frame_to_its_last(window, hold, way_out):
     session, stage = open_lab(window, "sample-complexity"), window.page.stage
-    stage.pin(True)
+    stage.composer.toggle_ghost()
     question = Question("number", "How many?", readout="answer")
     lesson = Document((Scene(*bounds(epsilon=0.01), question=question), Scene(*bounds(epsilon=0.02))))
     seen = []
     session.status_changed.connect(lambda: seen.append(stage.finding.label.text()))
     window.tutor.study(lesson, "lesson")
-    assert stage.pinned is None
+    assert session.view.compared is None
     settle(window)
     answer = session.frame.finding
     shortcut(window, "G")
@@ -92,5 +92,7 @@ def test_a_step_is_covered_from_its_first_frame_to_its_last(window, hold, way_ou
     assert "991" in answer and session.frame.finding == answer and "991" not in all_text(window)
     held.released.set()
     settle(window)
-    assert answer not in seen and stage.pinned == (None if session.studying else session.lab.defaults)
+    assert answer not in seen and session.view.compared == (
+        None if session.studying else session.lab.defaults
+    )
     assert stage.cover is None and stage.finding.label.text() == session.frame.finding

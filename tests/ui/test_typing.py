@@ -64,4 +64,4 @@ def test_the_letters_of_arithmetic_are_no_shortcuts(window):
     for letter in "pi*tanh(0.1)*sign(2)\r":
         QTest.keyClick(window.windowHandle(), letter)
     assert value(window, "noise") == pytest.approx(math.pi * math.tanh(0.1))
-    assert not (session.playing or window.appearance.concealed or window.page.stage.pinned)
+    assert not (session.playing or window.appearance.concealed or window.page.stage.composer.pinned)

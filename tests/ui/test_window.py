@@ -159,9 +159,9 @@ def test_zoom_is_linked_and_has_a_way_back(window):
     at = QPointF(first.rect().center())
     wheel = QWheelEvent(at, at, QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
     QApplication.sendEvent(first.viewport(), wheel)
-    assert first.zoom is not None and first.zoom == second.zoom
+    assert first.figure.whole and (first.figure.x, first.figure.y) == (second.figure.x, second.figure.y)
     press(window.page.stage, "Reset zoom")
-    assert first.zoom is second.zoom is None
+    assert first.figure.whole is second.figure.whole is None
 
 
 def test_the_picture_after_a_drag_is_the_picture_drawn_afresh(window):
@@ -184,7 +184,7 @@ def test_the_finding_hides_and_curves_pin(window):
     shortcut(window, "H")
     assert finding(window) == shown
     shortcut(window, "G")
-    assert any(mark.label == "Pinned (all faint)" for mark in views(window)["sweep"].figure.marks)
+    assert any(mark.label == "Pinned (faint)" for mark in views(window)["sweep"].figure.marks)
 
 
 def test_the_export_dialog_previews_copies_and_saves(window, tmp_path):

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.lab import Lab
 from ltviz.core.state import State
-from ltviz.core.view import TEXT_LINES, Annotation, FigureEdits, Placing, View
+from ltviz.core.view import TEXT_LINES, Annotation, FigureEdits, Placing, View, source_id
 from ltviz.core.wording import listing
 from ltviz.files.scenes.checked import expect, items, record, text, texts
 
@@ -52,7 +52,8 @@ def read_view(raw: object, lab: Lab, read_fields: Callable[[object], State]) -> 
         placing=_one_of(text(entries, "placing") or "ghost", get_args(Placing), "placing"),
     )
     for name, edits in expect(entries.get("edits", {}), dict, "edits").items():
-        view = view.edited(figure(name), **_read_edits(edits))
+        figure(source_id(name))
+        view = view.edited(name, **_read_edits(edits))
     return view
 
 

@@ -20,6 +20,7 @@ from ltviz.ui.controls.options import (
     ToggleControl,
     WordsControl,
 )
+from ltviz.ui.controls.sides import SideChooser
 from ltviz.ui.kit.appearance import icon
 from ltviz.ui.kit.widgets import button, column, holder, scrolling
 from ltviz.ui.work.session import LabSession
@@ -51,6 +52,7 @@ class ControlPanel(QWidget):
         self._session, lab = session, session.lab
         self._presenting = False
         self._arrangement: object = None
+        self._chosen = session.view.controls
         self._applying: list[Control[Any]] = []
         self.controls: dict[Field[Any], Control[Any]] = {}
         """Each is built when its field first applies, since most of a lab's never do."""
@@ -63,7 +65,9 @@ class ControlPanel(QWidget):
         self.more.setObjectName("more-controls")
         self.more.setCheckable(True)
         self._content = column(*(widget for _, widget in self._actions), self.more, None, margin=12, gap=12)
-        self._column = column(scrolling(holder(self._content)))
+        self.sides = SideChooser(session)
+        self.sides.setContentsMargins(12, 12, 12, 0)
+        self._column = column(self.sides, scrolling(holder(self._content)))
         self.setLayout(self._column)
         # Every change of state or frame is followed by one of status.
         session.status_changed.connect(self.refresh)
@@ -75,15 +79,23 @@ class ControlPanel(QWidget):
 
     def control_of(self, field: Field[Any]) -> Control[Any]:
         if field not in self.controls:
-            fields = self._session.lab.fields
-            earlier = [each for each in fields[: fields.index(field)] if each in self.controls]
-            place = sum(each.more == field.more for each in earlier)
             control = self.controls[field] = CONTROLS[field.kind](field, self._session)
-            self._content.insertWidget(place + (self._content.indexOf(self.more) + 1) * field.more, control)
+            self._place(field)
             if control.box:
                 self._boxes[field.name] = control.box
                 control.box.textChanged.connect(self.typed)
         return self.controls[field]
+
+    def _is_under_more(self, field: Field[Any]) -> bool:
+        return field.more if self._chosen is None else field.name not in self._chosen
+
+    def _place(self, field: Field[Any]) -> None:
+        fields, under = self._session.lab.fields, self._is_under_more(field)
+        earlier = [each for each in fields[: fields.index(field)] if each in self.controls]
+        place = sum(self._is_under_more(each) == under for each in earlier)
+        self._content.insertWidget(
+            place + (self._content.indexOf(self.more) + 1) * under, self.controls[field]
+        )
 
     @property
     def unapplied(self) -> dict[str, str]:
@@ -113,8 +125,15 @@ class ControlPanel(QWidget):
     def refresh(self) -> None:
         session = self._session
         modes = [field.modes(session.state[field]) for field in session.lab.mode_fields]
-        folded = [field.in_view(session.state, False) for field in session.lab.fields]
-        arrangement = modes, folded, session.unlocked, self.more.isChecked(), self._presenting
+        folded = [session.view.unfolds(field, session.state) for field in session.lab.fields]
+        arrangement = (
+            modes,
+            folded,
+            session.view.controls,
+            session.unlocked,
+            self.more.isChecked(),
+            self._presenting,
+        )
         if arrangement != self._arrangement:
             self._arrangement = arrangement
             self._arrange()
@@ -123,13 +142,22 @@ class ControlPanel(QWidget):
 
     def _arrange(self) -> None:
         session, lab = self._session, self._session.lab
+        if self._chosen != session.view.controls:
+            self._chosen = session.view.controls
+            for control in self.controls.values():
+                self._content.removeWidget(control)
+            for field in filter(self.controls.__contains__, lab.fields):
+                self._place(field)
         applying = [field for field in lab.fields if lab.applies(session.state, field)]
         self._applying = [self.control_of(field) for field in applying]
         unfolded = self.more.isChecked() and not self._presenting
         for field, control in self.controls.items():
             # A lesson shows just what it asks the student to change, folded away or not.
             asked = not (session.is_locked(field) or field.framing)
-            in_view = asked if session.locked else field.in_view(session.state, unfolded)
+            chosen = session.view.unfolds(field, session.state) or (
+                unfolded and field.in_view(session.state, True)
+            )
+            in_view = asked if session.locked else chosen
             control.setVisible(in_view and field in applying)
             control.setEnabled(not session.is_locked(field))
             if field not in applying and control.box is None:
@@ -137,7 +165,7 @@ class ControlPanel(QWidget):
         for action, widget in self._actions:
             widget.setVisible(lab.holds(session.state, action.when) and not session.locked)
         self.more.setVisible(
-            any(field.more for field in applying) and not (self._presenting or session.locked)
+            any(map(self._is_under_more, applying)) and not (self._presenting or session.locked)
         )
         self.more.setIcon(icon("down" if unfolded else "right"))
         self.rearranged.emit()

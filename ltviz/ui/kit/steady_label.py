@@ -33,6 +33,11 @@ class SteadyLabel(QWidget):
             self.label.setText(text)
             self._fit()
 
+    def set_size(self, size: int) -> None:
+        if size != self._size:
+            self._size = size
+            self._fit()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.label.setGeometry(self.rect())
         self._fit()

@@ -1,24 +1,37 @@
 """A frame's figures, each on a card in a grid."""
 
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from ltviz.core.frame import Frame
 from ltviz.core.gesture import Gesture
+from ltviz.core.inline_math import unmarked
+from ltviz.core.view import RIGHT, source_id
 from ltviz.plot.layout import header_heights
-from ltviz.plot.screen.figure_view import Axes, FigureView
+from ltviz.plot.screen.figure_view import FigureView
 from ltviz.plot.screen.guard import guarded
 from ltviz.plot.screen.typesetter import typesetter
 from ltviz.ui.kit.appearance import Appearance, icon
-from ltviz.ui.kit.widgets import GAP, button, icon_button
+from ltviz.ui.kit.widgets import GAP, button, icon_button, set_kind
 
 _RIM = 3
-# On a large board, text and marks of the usual size would look lost.
-_TALL, _TALL_ZOOM = 740, 7 / 6
+# The areas in pixels up to which a board, and a figure on it, have text and marks of the usual size.
+_USUAL_BOARD, _USUAL_CARD = 740 * 480, 330 * 220
+
+
+@dataclass(frozen=True)
+class Tools:
+    """What the cards offer besides the lab's own gestures. A FigureEditor sets them and does the rest."""
+
+    zooming: bool = False
+    """Also enlarging."""
+    editing: bool = False
+    enlarged: bool = False
+    selected: tuple[str, ...] = ()
+    """The sides that the controls change."""
 
 
 class Card(QFrame):
@@ -28,9 +41,12 @@ class Card(QFrame):
         self.view = FigureView()
         self.view.setParent(self)
         self.view.setObjectName(f"figure-{figure_id}")
-        self.enlarge = icon_button("enlarge", "Enlarge or restore", partial(board.toggle_enlarged, figure_id))
-        self.unzoom = button("Reset zoom", partial(self.view.zoomed.emit, None))
-        for widget in (self.enlarge, self.unzoom):
+        self._side = "right" if figure_id.endswith(RIGHT) else "left"
+        self._offered: tuple[Tools, bool] = Tools(), False
+        self.enlarge = icon_button("enlarge", "Enlarge or restore", lambda: None)
+        self.take_off = icon_button("close", "Take this figure off", lambda: None)
+        self.unzoom = button("Reset zoom")
+        for widget in (self.enlarge, self.take_off, self.unzoom):
             widget.setParent(self)
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             widget.hide()
@@ -41,53 +57,56 @@ class Card(QFrame):
             self.setGeometry(rect)
             self.view.setGeometry(_RIM, _RIM, rect.width() - 2 * _RIM, rect.height() - 2 * _RIM)
             self.enlarge.move(rect.width() - self.enlarge.width() - 4, 4)
+            self.take_off.move(self.enlarge.x() - self.take_off.width(), 4)
             self.unzoom.move(rect.width() - self.unzoom.width() - 4, rect.height() - self.unzoom.height() - 4)
 
+    def offer(self, tools: Tools, several: bool) -> None:
+        if (tools, several) != self._offered:
+            self._offered = tools, several
+            self.view.zoomable, self.view.editable = tools.zooming, tools.editing
+            self.enlarge.setIcon(icon("shrink" if tools.enlarged else "enlarge"))
+            set_kind(self, "selected" if self._side in tools.selected else "")
+            self._show_buttons(self.underMouse())
+
+    def _show_buttons(self, hovered: bool) -> None:
+        tools, several = self._offered
+        self.enlarge.setVisible(hovered and tools.zooming and (several or tools.enlarged))
+        self.take_off.setVisible(hovered and tools.editing and several)
+
     def enterEvent(self, event: QEvent) -> None:
-        self.enlarge.show()
+        self._show_buttons(True)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.enlarge.hide()
+        self._show_buttons(False)
 
 
 class Board(QWidget):
     gestured = Signal(Gesture, bool)
     released = Signal()
     keyboard_focused = Signal(bool)
-    copy_wanted = Signal(str)
-    export_wanted = Signal(str)
+    card_added = Signal(str, Card)
 
     def __init__(self, appearance: Appearance) -> None:
         super().__init__()
         self.setMinimumSize(320, 200)
         self._appearance = appearance
-        self._frame: Frame | None = None
+        self.frame: Frame | None = None
         self._headers: dict[str, float] = {}
         self._steady = False
-        self.enlarged: str | None = None
+        self.tools = Tools()
         self.cards: dict[str, Card] = {}
         appearance.changed.connect(self._draw)
         typesetter().relabeled.connect(self._draw)
 
     def show_frame(self, frame: Frame, steady: bool) -> None:
         """While `steady`, as in a drag, neither a shorter legend nor a smaller range moves the plot."""
-        self._frame, self._steady = frame, steady
+        self.frame, self._steady = frame, steady
         self._draw()
 
-    @property
-    def frame_as_shown(self) -> Frame | None:
-        """With the user's zoom."""
-        if self._frame is None:
-            return None
-        zooms = {name: card.view.zoom for name, card in self.cards.items()}
-        figures = [replace(f, x=z[0], y=z[1]) if (z := zooms.get(f.id)) else f for f in self._frame.figures]
-        return replace(self._frame, figures=figures)
-
-    def toggle_enlarged(self, figure_id: str | None) -> None:
-        self.enlarged = None if self.enlarged else figure_id
-        for card in self.cards.values():
-            card.enlarge.setIcon(icon("shrink" if self.enlarged else "enlarge"))
-        self._draw()
+    def offer(self, tools: Tools) -> None:
+        if tools != self.tools:
+            self.tools = tools
+            self._draw()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._draw()
@@ -99,15 +118,9 @@ class Board(QWidget):
 
     @guarded()
     def _draw(self) -> None:
-        frame = self._frame
+        frame = self.frame
         if frame is None or not self.isVisible():
             self._describe(None)
-            return
-        chosen = [figure.alone() for figure in frame.figures if figure.id == self.enlarged]
-        if chosen:
-            frame = replace(frame, figures=chosen, layout=())
-        elif self.enlarged:
-            self.toggle_enlarged(None)
             return
         wide, tall = (self.width() + GAP) / (len(frame.grid[0]) or 1), (self.height() + GAP) / len(frame.grid)
         widths = {}
@@ -119,8 +132,11 @@ class Board(QWidget):
             card.place(QRect(left, top, right - left - GAP, bottom - top - GAP))
             widths[figure.id] = float(card.view.width())
         style = self._appearance.style()
-        if self.height() >= _TALL:
-            style = replace(style, zoom=max(style.zoom, _TALL_ZOOM))
+        smallest = min((self.cards[name].width() * self.cards[name].height() for name in widths), default=0)
+        # Text grows more slowly than the room, so that a large screen also shows more.
+        room = min(self.width() * self.height() / _USUAL_BOARD, smallest / _USUAL_CARD)
+        style = replace(style, zoom=max(style.zoom, round(12 * room**0.24) / 12))
+        several = len({*map(source_id, widths)}) > 1
         earlier = self._headers if self._steady else {}
         self._headers = {
             name: max(h, earlier.get(name, 0)) for name, h in header_heights(frame, widths, style).items()
@@ -128,17 +144,23 @@ class Board(QWidget):
         for figure in frame.figures:
             card = self.cards[figure.id]
             card.view.show_figure(figure, style, self._headers[figure.id], self._steady)
-            card.unzoom.setVisible(card.view.zoom is not None)
+            card.offer(self.tools, several)
+            card.unzoom.setVisible(self.tools.zooming and figure.whole is not None)
         for name, card in self.cards.items():
             card.setVisible(name in widths)
         self._describe(frame)
 
     def _describe(self, frame: Frame | None) -> None:
         """A figure that is not on show says nothing: what it said last may have been covered since."""
-        titles = {figure.id: figure.title for figure in frame.figures} if frame else {}
+        texts = (
+            {f.id: (f"{f.heading} {f.title}", f.caption or frame.finding) for f in frame.figures}
+            if frame
+            else {}
+        )
         for name, card in self.cards.items():
-            card.view.setAccessibleName(titles.get(name, ""))
-            card.view.setAccessibleDescription(frame.finding if frame and name in titles else "")
+            title, finding = texts.get(name, ("", ""))
+            card.view.setAccessibleName(unmarked(title.strip()))
+            card.view.setAccessibleDescription(finding)
 
     def showEvent(self, event: QEvent) -> None:
         self._draw()
@@ -149,31 +171,10 @@ class Board(QWidget):
         view.gestured.connect(self.gestured)
         view.released.connect(self.released)
         view.keyboard_focused.connect(self.keyboard_focused)
-        view.zoomed.connect(partial(self._zoom, view))
         view.linked.connect(self._link)
-        view.menu_wanted.connect(partial(self._menu, figure_id))
+        self.card_added.emit(figure_id, card)
         return card
 
-    def _views(self) -> list[FigureView]:
-        return [card.view for card in self.cards.values()]
-
-    def _zoom(self, source: FigureView, axes: Axes | None) -> None:
-        for view in self._views():
-            linked = view.figure.link and view.figure.link == source.figure.link
-            if view is source or (linked and view.own_axes == source.own_axes):
-                view.zoom = axes
-        self._draw()
-
     def _link(self, link: tuple[str, int] | None) -> None:
-        for view in self._views():
-            view.show_link(link)
-
-    def _menu(self, figure_id: str, at: QPoint) -> None:
-        menu, view = QMenu(self), self.cards[figure_id].view
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        menu.addAction("Restore" if self.enlarged else "Enlarge", lambda: self.toggle_enlarged(figure_id))
-        menu.addAction("Reset zoom", lambda: self._zoom(view, None)).setEnabled(view.zoom is not None)
-        menu.addSeparator()
-        menu.addAction("Copy", lambda: self.copy_wanted.emit(figure_id))
-        menu.addAction("Export…", lambda: self.export_wanted.emit(figure_id))
-        menu.popup(at)
+        for card in self.cards.values():
+            card.view.show_link(link)

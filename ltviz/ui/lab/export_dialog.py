@@ -34,6 +34,7 @@ class Exportable:
 
     def __init__(self, session: LabSession, frame: Frame | None, hidden: Collection[str]) -> None:
         self.session, self._state, self._hidden = session, session.state, hidden
+        self._view = session.view
         self.on_screen: Result | None = None
         if (shown := session.shown) and frame:
             if shown.progress and session.stopped:
@@ -44,7 +45,9 @@ class Exportable:
     def result(self, report: Report) -> Result:
         """For a Task. It starts no computation of its own while the window's runs."""
         if self.finished is None:
-            result = Result.of(self.session.lab, self._state, self.session.context(report))
+            result = Result.of_scene(
+                Scene(self.session.lab, self._state, view=self._view), self.session.context(report)
+            )
             self.finished = result.covered(self._hidden)
         return self.finished
 

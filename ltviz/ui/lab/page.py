@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from ltviz.core.memo import Memo
 from ltviz.core.scene import Scene
+from ltviz.core.view import source_id
 from ltviz.files.sources import Data
 from ltviz.ui.controls.panel import ControlPanel
 from ltviz.ui.kit.appearance import Appearance
@@ -28,8 +29,8 @@ class LabPage:
         session = LabSession(start, memo, parent)
         page = cls(session, ControlPanel(session), Stage(session, appearance))
         page.controls.add_footer(page.stage.handoffs)
-        page.stage.board.copy_wanted.connect(page.copy)
-        page.stage.board.export_wanted.connect(page.export)
+        page.stage.editor.copy_wanted.connect(page.copy)
+        page.stage.editor.export_wanted.connect(page.export)
         page.stage.roles_wanted.connect(page.edit_roles)
         return page
 
@@ -53,10 +54,12 @@ class LabPage:
         from ltviz.ui.lab.export_dialog import ExportDialog
 
         if (subject := self._exportable()).on_screen:
-            ExportDialog(subject, figure_id or self.stage.board.enlarged, self.stage.window()).open()
+            ExportDialog(
+                subject, figure_id or self.stage.composer.enlarged or None, self.stage.window()
+            ).open()
 
     def copy(self, figure_id: str | None = None) -> None:
         from ltviz.api.options import Options
 
-        options = Options(figure_id or self.stage.board.enlarged, dpi=200)
+        options = Options(source_id(figure_id or "") or self.stage.composer.enlarged or None, dpi=200)
         self._exportable().copy(self.stage, options, self.session.say)

@@ -1,12 +1,13 @@
 """The readouts under the finding: a quiet label and a strong value each, with a way to all their digits."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
+from ltviz.core.frame import Numbers
 from ltviz.core.readouts import Readout, shown_readouts
 from ltviz.plot.screen.fonts import font, measure
 from ltviz.plot.screen.guard import guarded
@@ -22,7 +23,10 @@ class ReadoutStrip(QWidget):
         self.setAccessibleName("Readouts")
         self._appearance = appearance
         self.pairs: list[tuple[str, str]] = []
-        self._widest: dict[str, float] = {}
+        self.rows: Sequence[Numbers] = ()
+        """One without a name, or one for each of two states."""
+        self._widths: dict[int, float] = {}
+        """Of each column, with its label."""
         self._ends: dict[str, float] = {}
         """Where each label's readout ends on the right, as last painted."""
         self._values: Values = ()
@@ -37,20 +41,31 @@ class ReadoutStrip(QWidget):
         self._restyle()
 
     def _restyle(self) -> None:
-        self.setFixedHeight(round(26 * self._appearance.zoom))
+        self.setFixedHeight(round((6 + 20 * max(len(self.rows), 1)) * self._appearance.zoom))
 
     def show_readouts(
-        self, readouts: Iterable[Readout[Any]], values: Mapping[str, object], steady: bool, secret: bool
+        self,
+        readouts: Sequence[Readout[Any]],
+        values: Mapping[str, object],
+        steady: bool,
+        secret: bool,
+        compared: Sequence[Numbers] = (),
     ) -> None:
         """While `steady`, a value that gets shorter does not pull its neighbors along.
 
         While the finding is `secret`, so are the other readouts and digits, which would give it away.
         """
-        pairs, earlier = shown_readouts(readouts, values), self._widest if steady else {}
-        widest = {name: max(measure(value, TEXT_SIZE, True), earlier.get(name, 0)) for name, value in pairs}
-        if (pairs, widest) != (self.pairs, self._widest):
-            self.pairs, self._widest = pairs, widest
-            self.setAccessibleDescription("; ".join(f"{name} {value}" for name, value in pairs))
+        self.pairs = shown_readouts(readouts, values)
+        rows, widths = compared or [Numbers("", self.pairs)], dict(self._widths if steady else {})
+        for each in rows:
+            for place, (name, value) in enumerate(each.pairs):
+                width = measure(name, TEXT_SIZE, False) + 6 + measure(value, TEXT_SIZE, True)
+                widths[place] = max(width, widths.get(place, 0))
+        if (rows, widths) != (self.rows, self._widths):
+            self.rows, self._widths = rows, widths
+            self._restyle()
+            texts = ("; ".join([each.name] * bool(each.name) + [*map(" ".join, each.pairs)]) for each in rows)
+            self.setAccessibleDescription(". ".join(texts))
             self.update()
         known = (each for each in readouts if not secret and values.get(each.name) is not None)
         self._values = [(each, values[each.name]) for each in known]
@@ -90,22 +105,35 @@ class ReadoutStrip(QWidget):
     @guarded()
     def paintEvent(self, event: QPaintEvent) -> None:
         style, width = self._appearance.style(), self.all.x() if self.all.isVisible() else self.width()
-        needed = sum(measure(name, TEXT_SIZE, False) + self._widest[name] + 26 for name, _ in self.pairs)
+        names = max((measure(each.name, TEXT_SIZE, True) for each in self.rows), default=0)
+        lead = names and min(names, width / 4) + 14
+        needed = lead + sum(self._widths.values()) + 20 * len(self._widths)
         size = int(TEXT_SIZE * max(min(style.zoom, width / (needed or 1)), 0.8))
-        scale, x, baseline = size / TEXT_SIZE, 0.0, self.height() / 2 + size * 0.3
+        scale, theme = size / TEXT_SIZE, style.theme
         self._ends = {}
         with QPainter(self) as painter:
-            for name, value in self.pairs:
-                lead = measure(name, size, False) + 6 * scale
-                shown = style.shorten(value, max(width - x - lead, 1), size, bold=True)
-                if not shown:
-                    break
-                for text, at, bold, color in (
-                    (name, x, False, style.theme.soft),
-                    (shown, x + lead, True, style.theme.ink),
-                ):
-                    painter.setFont(font(size, bold))
-                    painter.setPen(QColor(color))
-                    painter.drawText(QPointF(at, baseline), text)
-                x += lead + (self._widest[name] + 20) * scale
-                self._ends[name] = x - 10 * scale
+
+            def write(text: str, x: float, y: float, bold: bool, color: str) -> None:
+                painter.setFont(font(size, bold))
+                painter.setPen(QColor(color))
+                painter.drawText(QPointF(x, y), text)
+
+            titles = style.shorten_apart(
+                [each.name for each in self.rows], max(lead - 8, 1) * scale, size, True
+            )
+            for line, (each, title) in enumerate(zip(self.rows, titles, strict=True)):
+                x, y = (
+                    lead * scale,
+                    self.height() / 2 + (line - (len(self.rows) - 1) / 2) * 20 * style.zoom + size * 0.3,
+                )
+                write(title, 0, y, True, theme.accent)
+                for place, (name, value) in enumerate(each.pairs):
+                    start = x + measure(name, size, False) + 6 * scale
+                    if not (shown := style.shorten(value, max(width - start, 1), size, bold=True)):
+                        break
+                    write(name, x, y, False, theme.soft)
+                    write(shown, start, y, True, theme.ink)
+                    x += (self._widths[place] + 20) * scale
+                    # The digits behind a click are those of the controls' own state.
+                    if each.pairs == self.pairs:
+                        self._ends[name] = x - 10 * scale

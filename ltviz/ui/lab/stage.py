@@ -1,21 +1,20 @@
 """What a lab shows: the finding, the readouts, the figures, the formula and a line for messages."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
-from ltviz.core.composing import composed
-from ltviz.core.cover import Cover, without_handles
+from ltviz.core.cover import Cover
 from ltviz.core.dataset import Note
 from ltviz.core.frame import Frame
-from ltviz.core.state import State
 from ltviz.plot.screen.figure_view import KEYBOARD_HINT
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.steady_label import SteadyLabel
 from ltviz.ui.kit.widgets import button, column, holder, label, row, set_kind, tooltip
 from ltviz.ui.lab.board import Board
+from ltviz.ui.lab.composer import Composer
+from ltviz.ui.lab.figure_bar import FigureBar
+from ltviz.ui.lab.figure_editor import FigureEditor
 from ltviz.ui.lab.handoffs import HandoffLinks
 from ltviz.ui.lab.readout_strip import ReadoutStrip
 from ltviz.ui.text.formula import FormulaView
@@ -23,6 +22,7 @@ from ltviz.ui.work.session import LabSession
 
 _BLINK_MS = 250
 _MOST_WARNINGS = 6
+_FINDING_SIZE = 17
 _PROGRESS_STEPS = 1000
 _GUESSING = Cover("What do you expect? Press H to reveal the finding.")
 
@@ -41,8 +41,9 @@ class Stage(QWidget):
         self._lingering: frozenset[str] = frozenset()
         """What a step that was left had covered. Its picture stays until the next one is computed."""
         self._keyboard = self._was_steady = False
+        self._frame: Frame | None = None
 
-        self.finding = SteadyLabel(appearance, 17, 2, bold=True)
+        self.finding = SteadyLabel(appearance, _FINDING_SIZE, 2, bold=True)
         self.finding.label.setObjectName("finding")
         self.readouts = ReadoutStrip(appearance)
         self.about = SteadyLabel(appearance, 13, 1, kind="soft")
@@ -52,7 +53,9 @@ class Stage(QWidget):
         self._about_row.hide()
         self.handoffs = HandoffLinks(self)
         """The page puts these under the controls, where they take no room from the figures."""
-        self.board = Board(appearance)
+        self.board, self.composer = Board(appearance), Composer(session)
+        self.editor = FigureEditor(self.board, self.composer)
+        self.figure_bar = FigureBar(self.composer, appearance)
         self.formula = FormulaView(appearance, fixed_height=True)
         self.formula.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.worked = SteadyLabel(appearance, 13, 3)
@@ -70,15 +73,17 @@ class Stage(QWidget):
         self._blink = QTimer(self, singleShot=True, interval=_BLINK_MS)
         self._blink.timeout.connect(lambda: self._show_progress(session.busy))
 
-        mathematics = holder(row(self.formula, self.worked, gap=20))
+        self._foot = holder(row(self.status, self.progress, self.why))
+        mathematics = self._mathematics = holder(row(self.formula, self.worked, gap=20))
         mathematics.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         layout = column(
             self.finding,
             self.readouts,
             self._about_row,
             self.board,
+            self.figure_bar,
             mathematics,
-            row(self.status, self.progress, self.why),
+            self._foot,
             gap=4,
         )
         layout.setStretchFactor(self.board, 1)
@@ -87,6 +92,7 @@ class Stage(QWidget):
         self.board.gestured.connect(session.gesture)
         self.board.released.connect(self._released)
         self.board.keyboard_focused.connect(self._explain_keys)
+        appearance.concealment_changed.connect(self.editor.close_form)
         appearance.concealment_changed.connect(self._redraw)
         appearance.changed.connect(self._show_status)
         session.drawn.connect(self._draw)
@@ -97,16 +103,7 @@ class Stage(QWidget):
     @property
     def frame_to_export(self) -> Frame | None:
         """What is on the screen, less the words that stand in for a hidden finding."""
-        frame = self.board.frame_as_shown
-        return replace(frame, finding="") if frame and self._finding_covered else frame
-
-    def pin(self, pinned: bool) -> None:
-        session = self._session
-        session.compose(replace(session.view, compared=session.state if pinned else None, placing="ghost"))
-
-    @property
-    def pinned(self) -> State | None:
-        return self._session.view.compared
+        return self._session.composed(self.cover and Cover("", self.cover.parts))
 
     def conceal(self, cover: Cover | None) -> None:
         """Cover a lesson's step. Call it once the session is in that step, or out of it."""
@@ -130,6 +127,9 @@ class Stage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.formula.setMaximumWidth(round(self.width() * 0.58))
+        # It stays ahead of the figures' titles, which grow with the board.
+        growth = min(max(self.width() / 1250, 1), max(self.height() / 750, 1), 1.5)
+        self.finding.set_size(round(_FINDING_SIZE * max(growth / self._appearance.zoom, 1)))
 
     @property
     def _finding_covered(self) -> bool:
@@ -138,9 +138,6 @@ class Stage(QWidget):
     @property
     def _steady(self) -> bool:
         return self._session.dragging or self._session.playing is not None
-
-    def _covered(self, frame: Frame | None) -> Frame | None:
-        return cover.over(frame) if (cover := self.cover) and frame else frame
 
     def _released(self) -> None:
         self._session.end_drag()
@@ -151,19 +148,28 @@ class Stage(QWidget):
         self._show_status()
 
     def _draw(self) -> None:
-        shown = self._session.shown
-        if self._lingering and shown and shown.state == self._session.state:
+        session, shown = self._session, self._session.shown
+        if self._lingering and shown and shown.state == session.state:
             self._lingering = frozenset()
-        frame, steady = self._covered(self._session.frame), self._steady
-        if shown is None or frame is None:
+        view, steady, cover = session.view, self._steady, self.cover
+        frame = self._frame = session.composed(cover, struck=not session.locked)
+        if frame is None:
             return
-        frame = without_handles(frame, self._session.is_barred) if self._session.locked else frame
-        session = self._session
-        compared = self._covered(session.compared.frame if session.compared else None)
-        frame = composed(session.lab, shown.state, frame, session.view, compared)
         self.finding.set_text(frame.finding, steady)
-        readouts = self._session.lab.experiment(shown.state).readouts.restated(frame.restated)
-        self.readouts.show_readouts(readouts, frame.readouts, steady, self._finding_covered)
+        readouts = session.lab.experiment(shown.state if shown else session.state).readouts
+        self.readouts.show_readouts(
+            readouts.restated(frame.restated), frame.readouts, steady, self._finding_covered, frame.compared
+        )
+        for widget, visible in (
+            (self.finding, view.shows("finding") and not view.side),
+            (self.readouts, view.shows("readouts")),
+            (self.figure_bar, not session.locked),
+            (self.formula, view.shows("formula")),
+            (self._mathematics, view.shows("formula") or view.shows("worked")),
+        ):
+            if widget.isHidden() == visible:
+                widget.setVisible(visible)
+        self.figure_bar.show_others(frame, cover, steady)
         self.about.set_text(frame.about, steady)
         self._about_row.setVisible(bool(frame.about))
         has_data = any(each.kind == "data" for each in self._session.lab.fields)
@@ -175,15 +181,17 @@ class Stage(QWidget):
 
     def _show_progress(self, shown: bool) -> None:
         self.progress.setVisible(shown)
+        if shown and not self._steady:
+            self._foot.show()
         self.why.setVisible(not shown)
 
     def _show_status(self) -> None:
-        session, frame = self._session, self._covered(self._session.frame)
+        session, frame = self._session, self._session.frame
         if self._was_steady != self._steady:
             self._was_steady = self._steady
             if not self._steady:
                 self._draw()
-        notes = frame.warnings if frame else ()
+        notes = self._frame.warnings if self._frame else ()
         # A class must not read the cells that a warning quotes.
         presenting = self._appearance.zoom > 1
         told = [
@@ -194,7 +202,7 @@ class Stage(QWidget):
             # The notes on reading come first, and the lab's own last.
             warnings = " ".join([*told[:2], f"({len(told) - 5} more on hover.)", *told[-3:]])
         self.status.setToolTip(tooltip(" ".join(told)) if len(told) > _MOST_WARNINGS else "")
-        hint = frame.hint if frame and not session.locked else ""
+        hint = self._frame.hint if self._frame and not session.locked else ""
         hint = KEYBOARD_HINT if self._keyboard else hint
         message_kind = "error" if session.problem else ""
         set_kind(self.status.label, message_kind if session.message else "warning" if warnings else "soft")
@@ -204,7 +212,10 @@ class Stage(QWidget):
         )
         # A finding that no longer matches the controls steps back.
         set_kind(self.finding.label, "soft" if self._finding_covered or session.failure or not frame else "")
-        if frame is None:
+        said = session.view.shows("hint") or self.status.label.text() or working
+        if self._foot.isHidden() == bool(said) and not self._steady:
+            self._foot.setVisible(bool(said))
+        if self._frame is None:
             self.finding.set_text(session.failure or "Computing…", False)
         if not session.busy:
             self._blink.stop()

@@ -108,7 +108,6 @@ class ScenesPanel(QWidget):
             *kept,
             (scene.lab.opening_state, scene.lab.view),
         ]
-        page.stage.board.toggle_enlarged(None)
         page.session.load(scene.state, scene.view)
         self._in_lab = key
         if unkept and not self._labs.presenting:

@@ -2,6 +2,8 @@
 
 from PySide6.QtWidgets import QApplication
 
+from ltviz.ui.lab.compose_menus import CheckMenu
+from ltviz.ui.lab.composer import Composer
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.shell.menu_bar import MenuBar
 
@@ -12,13 +14,25 @@ def focused_figure(labs: LabPages) -> str | None:
 
 
 def add_compose_commands(bar: MenuBar, labs: LabPages) -> None:
-    def toggle_pin() -> None:
-        labs.page.stage.pin(labs.page.stage.pinned is None)
+    def composer() -> Composer:
+        return labs.page.stage.composer
 
-    def enlarge() -> None:
-        if (frame := labs.page.session.frame) and frame.figures:
-            labs.page.stage.board.toggle_enlarged(focused_figure(labs) or frame.figures[0].id)
+    def chosen() -> str:
+        return focused_figure(labs) or next(iter(composer().on_show), "")
 
-    pin = bar.add("Pin the curves as a &ghost", toggle_pin, "G", checkable=True)
-    bar.add("&Enlarge the figure", enlarge, "F")
-    bar.menu.aboutToShow.connect(lambda: pin.setChecked(labs.page.stage.pinned is not None))
+    def open_menu() -> None:
+        if (card := labs.page.stage.board.cards.get(chosen())) and card.isVisible():
+            card.view.want_menu()
+
+    def check() -> None:
+        pin.setChecked(composer().pinned)
+        sides.setChecked(bool(composer().view.side))
+
+    pin = bar.add("Pin the curves as a &ghost", lambda: composer().toggle_ghost(), "G", checkable=True)
+    sides = bar.add("S&ide by side", lambda: composer().toggle_sides(), "S", checkable=True)
+    bar.add("&Enlarge the figure", lambda: composer().toggle_enlarged(chosen()), "F")
+    bar.add("Edit the &figure…", open_menu, "M")
+    parts = CheckMenu("Sh&ow", bar.menu)
+    parts.aboutToShow.connect(lambda: labs.page.stage.figure_bar.list_parts(parts))
+    bar.menu.addMenu(parts)
+    bar.menu.aboutToShow.connect(check)

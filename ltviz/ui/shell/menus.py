@@ -156,9 +156,9 @@ class Menus(QObject):
         session.play(None if session.playing else sweep)
 
     def _escape(self) -> None:
-        board = self._labs.page.stage.board
-        if board.enlarged:
-            board.toggle_enlarged(None)
+        composer = self._labs.page.stage.composer
+        if composer.enlarged:
+            composer.toggle_enlarged()
         elif self._presenter.active:
             self._presenter.toggle()
 

@@ -2,28 +2,35 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from dataclasses import field as attribute
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QGuiApplication
 
+from ltviz.core.composing import composed
 from ltviz.core.context import Context, Progress
+from ltviz.core.cover import Cover, without_handles
 from ltviz.core.errors import InputError
 from ltviz.core.experiment import Changes
 from ltviz.core.field import Field
-from ltviz.core.frame import Frame
+from ltviz.core.following import Seen, with_newcomers, without_stale
+from ltviz.core.frame import Figure, Frame, blank
 from ltviz.core.gesture import Gesture
 from ltviz.core.history import History
 from ltviz.core.memo import Memo
 from ltviz.core.numeric import Ranged
 from ltviz.core.scene import Scene
 from ltviz.core.state import State
-from ltviz.core.view import View
+from ltviz.core.view import RIGHT, View, source_id
 from ltviz.files.loading import Report
 from ltviz.files.scenes.embedding import own_sources
-from ltviz.ui.work.runner import Runner, Update
-from ltviz.ui.work.tasks import explain_failure
+from ltviz.ui.work.runner import Update
+from ltviz.ui.work.side import Side
 
 _SWEEP_MS, _SLOWEST_STEP_MS, _FASTEST_STEP_MS = 9000, 700, 70
+_BURST_MS = 600
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,7 @@ class _Step:
 
     state: State
     view: View
+    seen: Seen = attribute(default=Seen(), compare=False)
 
 
 class LabSession(QObject):
@@ -52,27 +60,26 @@ class LabSession(QObject):
         lab, state = start.lab, start.state
         self.lab, self._memo = lab, memo
         self.history = History(_Step(state, start.view))
-        self.shown: Update | None = None
-        """The last good picture, with the state and result behind it."""
-        self.compared: Update | None = None
-        """The same for the view's second state."""
-        self.progress: Progress | None = None
+        self._own, self._other = Side(lab, memo, self), Side(lab, memo, self)
+        """The state's picture, and that of the view's second state."""
+        self._undrawn: set[Side] = set()
         self.message = ""
-        self.dragging = self.stopped = self.problem = False
+        self.dragging = self.stopped = self.problem = self._hidden = False
+        self.both = False
+        """Side by side, the controls change both sides."""
         self.playing: Ranged[Any] | None = None
-        self._answered: State | None = None
-        self.failure = ""
         self._lesson: tuple[Scene, History[_Step]] | None = None
         self._worked_on = True
         """The user's state is more than an example or a scene as it was loaded."""
-        self._runner = Runner(lab, memo, self)
-        self._runner.updated.connect(self._receive)
         self._ticker = QTimer(self)
         self._ticker.timeout.connect(self._tick)
-        self._runner.request(state)
-        self._second = Runner(lab, memo, self)
-        self._second.updated.connect(self._receive_compared)
-        self._follow_compared(None)
+        self._burst = QTimer(self, singleShot=True, interval=_BURST_MS)
+        self._burst.timeout.connect(self._end_burst)
+        for side in (self._own, self._other):
+            side.received.connect(partial(self._receive, side))
+        self._spare_data()
+        self._own.want(state)
+        self._other.start_over(self.view.compared, self._own)
 
     @property
     def state(self) -> State:
@@ -83,47 +90,150 @@ class LabSession(QObject):
         return self.history.current.view
 
     @property
+    def shown(self) -> Update | None:
+        """The last good picture, with the state and result behind it."""
+        return self._own.shown
+
+    @property
+    def compared(self) -> Update | None:
+        """The same for the view's second state."""
+        return self._other.shown
+
+    @property
     def frame(self) -> Frame | None:
         return self.shown.frame if self.shown else None
 
     @property
+    def _sides(self) -> dict[str, Side]:
+        """Those that have figures of their own, by what ends their ids in the view. The selected one last."""
+        if not self.view.side:
+            return {"": self._own}
+        own, other = ("", RIGHT) if self.view.side == "left" else (RIGHT, "")
+        return {other: self._other, own: self._own}
+
+    @property
+    def frames(self) -> dict[str, Frame]:
+        return {end: side.shown.frame for end, side in self._sides.items() if side.shown and side.shown.frame}
+
+    def composed(
+        self, cover: Cover | None = None, view: View | None = None, struck: bool = False
+    ) -> Frame | None:
+        """The last good pictures under this cover, as the view or else the session's own shows them."""
+        view = view or self.view
+        if not self.frames:
+            return None
+
+        def picture(side: Side, state: State) -> tuple[State, Frame]:
+            if side.shown is None or side.shown.frame is None:
+                name = next(iter(self.frames.values())).laid_out[:1]
+                empty = [Figure(each, "", blank(0, 1), blank(0, 1), []) for each in name]
+                return state, Frame(side.failure or "Computing…", empty)
+            frame = cover.over(side.shown.frame) if cover else side.shown.frame
+            barred = self.is_barred if side is self._own else lambda gesture: True
+            return side.shown.state, without_handles(frame, barred) if self.locked else frame
+
+        if view.compared is None or not (view.side or self.compared):
+            return composed(self.lab, *picture(self._own, self.state), view, None, struck)
+        # Each picture is named by the state that it shows, which in a drag lags behind.
+        then, second = picture(self._other, view.compared)
+        return composed(
+            self.lab, *picture(self._own, self.state), replace(view, compared=then), second, struck
+        )
+
+    @property
+    def progress(self) -> Progress | None:
+        return self._own.progress if self._own.busy else self._other.progress
+
+    @property
+    def failure(self) -> str:
+        return self._own.failure
+
+    @property
+    def _trouble(self) -> str:
+        """Why either state cannot be shown."""
+        other = f"On the {self.view.placing}" if self.view.side else "In the pinned setting"
+        return self.failure or (self._other.failure and f"{other}: {self._other.failure}")
+
+    @property
     def busy(self) -> bool:
-        return self._answered != self.state or self.progress is not None
+        return self._own.busy or self._other.busy
 
     @property
     def settled(self) -> bool:
-        """The picture is the finished one for the controls as they stand."""
-        return (
-            not self.busy and not self.failure and self.shown is not None and self.shown.state == self.state
-        )
+        """The picture is the finished one for the controls as they stand, and so is a second state's."""
+        return self._own.settled and self._other.settled
 
     def limits(self, field: Field[Any]) -> tuple[float, float] | None:
         return self.frame.limits.get(field.name) if self.frame else None
 
-    def change(self, changes: Changes, dragging: bool = False) -> None:
-        """Set fields as the user asked. All the changes of one drag are one step to undo."""
+    def change(self, changes: Changes, dragging: bool = False, alone: bool = False) -> None:
+        """Set fields as the user asked. All the changes of one drag are one step to undo.
+
+        With `alone`, the other side stays even if the controls change both.
+        """
         self.dragging = dragging
         self.play(None)
-        if state := self._checked(changes):
-            self._set(state, commit=not dragging)
+        self._change(changes, not dragging, alone)
 
-    def compose(self, view: View, dragging: bool = False) -> None:
-        """Show the lab another way, as one step to undo."""
-        self._set(self.state, commit=not dragging, view=view)
+    def compose(self, view: View, passing: bool = False) -> None:
+        """Show the lab another way, as one step to undo. So is a drag, or a burst, of `passing` views."""
+        if self._lesson and self.locked and not _only_looks(self.view, view, self._lesson[0].view):
+            self.say("The figures are locked in this step of the lesson.")
+            return
+        if not (passing and self._burst.isActive()):
+            self._end_burst(always=True)
+        self._burst.stop()
+        self._set(self.state, commit=not passing, view=view)
+        # Edits are made for the pictures on show, even if newer ones are on their way.
+        for end, side in self._sides.items():
+            if side.shown and side.shown.frame and not side.current:
+                step = self.history.current
+                seen = step.seen.after(step.view, side.shown.state, side.shown.frame, end)
+                self.history.amend(replace(step, seen=seen))
+        if passing:
+            self._burst.start()
+
+    def _end_burst(self, always: bool = False) -> None:
+        if QGuiApplication.mouseButtons() and not always:
+            self._burst.start()
+        else:
+            self._burst.stop()
+            self.history.commit()
+
+    def select(self, side: str, both: bool = False) -> None:
+        """Side by side, hand the controls to the left or the right side. That is no step to undo."""
+        before, view = self.history.current, self.view
+        self.both = both
+        if view.side and view.compared is not None and side == view.placing and not self.locked:
+            self.play(None)
+            other = replace(view, compared=self.state, placing=view.side)
+            self.history.amend(replace(before, state=view.compared, view=other))
+            self._moved_from(before)
+        self.status_changed.emit()
+
+    def select_figure(self, figure_id: str) -> bool:
+        """Select the side that it is on. False if that is not allowed."""
+        side = "right" if figure_id.endswith(RIGHT) else "left"
+        if self.view.side not in ("", side):
+            self.select(side, self.both)
+        return self.view.side in ("", side)
 
     def end_drag(self) -> None:
         self.dragging = False
-        self.history.commit()
+        self._end_burst(always=True)
         self.status_changed.emit()
 
     def gesture(self, gesture: Gesture, dragging: bool = False) -> None:
+        if gesture.figure and not self.select_figure(gesture.figure):
+            self.say("That side is locked in this step of the lesson.")
+            return
         try:
-            changes = self._reaction(gesture)
+            changes = self._reaction(replace(gesture, figure=source_id(gesture.figure)))
         except InputError as error:
             self.say(str(error))
             return
         if changes:
-            self.change(changes, dragging)
+            self.change(changes, dragging, alone=True)
 
     def _reaction(self, gesture: Gesture) -> Changes:
         lab, shown = self.lab, self.shown
@@ -145,6 +255,7 @@ class LabSession(QObject):
         if not self.locked:
             # A pinned state stays, so that two examples can be compared.
             view = replace(self.lab.preset_view(name), compared=self.view.compared, placing=self.view.placing)
+            view = replace(view, figures=self.view.figures) if view.side else view
             self.load(self.lab.preset(name), view)
 
     def reset(self) -> None:
@@ -174,18 +285,22 @@ class LabSession(QObject):
 
     def stop(self, stopped: bool) -> None:
         self.stopped = stopped
-        self._runner.pause(stopped)
+        self._pause()
         self.play(None)
         self.status_changed.emit()
 
     def set_visible(self, visible: bool) -> None:
         """A lab out of sight gives up the processor."""
-        self._runner.pause(self.stopped or not visible)
-        self._second.pause(not visible)
+        self._hidden = not visible
+        self._pause()
         if not visible:
             self.play(None)
         if self.dragging and not visible:
             self.end_drag()
+
+    def _pause(self) -> None:
+        for side in (self._own, self._other):
+            side.pause(self.stopped or self._hidden)
 
     @property
     def unlocked(self) -> tuple[str, ...] | None:
@@ -219,7 +334,7 @@ class LabSession(QObject):
         if built:
             self.history.current = _Step(built, self.view)
             self.history.commit()
-        self._moved_from(before)
+        self._moved_from(before, loaded=True)
 
     def unlock(self) -> None:
         if self._lesson:
@@ -266,7 +381,7 @@ class LabSession(QObject):
 
     def _tick(self) -> None:
         field = self.playing
-        if field is None or (self.busy and not (self.shown and self.shown.state == self.state)):
+        if field is None or any(side.busy and not side.current for side in self._sides.values()):
             return
         value = self._neighbor(field, 1)
         if value is None or self.failure:
@@ -275,26 +390,32 @@ class LabSession(QObject):
             self._drift(field, value)
 
     def _drift(self, field: Ranged[Any], value: object) -> None:
-        if state := self._checked({field: field.dump(value)}):
-            self._set(state, commit=False)
+        self._change({field: field.dump(value)}, commit=False)
 
-    def _checked(self, changes: Changes) -> State | None:
+    def _change(self, changes: Changes, commit: bool, alone: bool = False) -> None:
+        lab, view = self.lab, self.view
         try:
-            state = self.lab.change(self.state, changes)
+            state = lab.change(self.state, changes)
             for field in state.differences(self.state):
                 if field in changes and self.is_locked(field):
                     raise InputError(f"“{field.label}” is locked in this step of the lesson.")
+            if self.both and not alone and (other := view.compared) is not None:
+                fitting = {field: raw for field, raw in changes.items() if lab.applies(other, field)}
+                view = replace(view, compared=lab.change(other, fitting))
         except InputError as error:
             self.say(str(error))
-            return None
-        return state
+            return
+        if self._burst.isActive():
+            self._end_burst(always=True)
+        self._set(state, commit, view=view)
 
     def _set(self, state: State, commit: bool, loaded: bool = False, view: View | None = None) -> None:
-        before, self.history.current = self.history.current, _Step(state, view or self.view)
+        before = self.history.current
+        self.history.current = _Step(state, view or self.view, Seen() if loaded and view else before.seen)
         if commit:
             self.history.commit()
         self._keep_work(before.state, loaded)
-        self._moved_from(before)
+        self._moved_from(before, loaded)
 
     def _keep_work(self, before: State, loaded: bool = False) -> None:
         if self.studying or self.state == before:
@@ -306,38 +427,83 @@ class LabSession(QObject):
             self.worth_keeping.emit(self.state)
         self._worked_on = not loaded
 
-    def _moved_from(self, before: _Step) -> None:
-        if self.state != before.state:
-            self.failure, self._answered = "", None
-            if self.stopped and self.state.inputs != before.state.inputs:
-                self.stop(False)
-            self._runner.request(self.state)
+    def _moved_from(self, before: _Step, loaded: bool = False) -> None:
+        state, view = self.state, self.view
+        if view.side and before.view.side not in ("", view.side) and not loaded:
+            self._own, self._other = self._other, self._own
+        own, other = self._own, self._other
+        self.both &= bool(view.side) and not self.locked
+        self._spare_data()
+        if self.stopped and any(
+            new is not None and (side.wanted is None or new.inputs != side.wanted.inputs)
+            for side, new in ((own, state), (other, view.compared))
+        ):
+            self.stop(False)
+        if view.compared != other.wanted:
+            # Only a side that is being changed keeps its last picture meanwhile.
+            if view.compared is not None and view.side and before.view.side and not loaded:
+                other.want(view.compared)
+            else:
+                other.start_over(view.compared, own)
+        if state != own.wanted:
+            own.want(state)
+        message = self._follow()
+        if state != before.state:
             self.edited.emit()
-        if self.view != before.view:
-            self._follow_compared(before.view.compared)
+        # A change to both sides has nothing to show until its pictures come.
+        together = (
+            self.both and state != before.state and replace(before.view, compared=view.compared) == self.view
+        )
+        if self.view != before.view and not together:
             self.viewed.emit()
-        self.say(self.failure)
+        self.say(self._trouble or message, problem=bool(self._trouble))
 
-    def _follow_compared(self, before: State | None) -> None:
-        wanted = self.view.compared
-        if wanted != before:
-            self.compared = self.shown if self.shown and self.shown.state == wanted else None
-            if wanted is not None:
-                self._second.request(wanted)
+    def _spare_data(self) -> None:
+        other = self.view.compared
+        self._memo.spare(self.lab.id, *(() if other is None else map(self.lab.data, (self.state, other))))
 
-    def _receive_compared(self, update: Update) -> None:
-        if self.view.compared is not None and (update.frame or update.error):
-            self.compared = update
+    def _follow(self) -> str:
+        """Bring the view into line with the pictures, within the same step. Returns what to say of it."""
+        step, told = self.history.current, ""
+        view, seen = step.view, step.seen
+        for end, side in self._sides.items():
+            if side.current and (shown := side.shown) and shown.frame:
+                finished = shown.progress is None
+                view, message = without_stale(self.lab, view, seen, shown.state, shown.frame, end, finished)
+                told = told or message
+                if finished or not seen.knows(view):
+                    seen = seen.after(view, shown.state, shown.frame, end)
+                if finished and side is self._own:
+                    view = with_newcomers(view, seen, shown.frame)
+                    seen = replace(seen, layout=tuple(shown.frame.laid_out))
+        self.history.amend(_Step(step.state, view, seen))
+        return told
+
+    def _receive(self, side: Side, update: Update, failure_is_news: bool) -> None:
+        before, message = self.view, ""
+        if update.frame or (update.error and side.shown is None and self.view.side):
+            self._undrawn.add(side)
+            message = self._follow()
+        # Two sides that change together are drawn together, unless one of them takes long.
+        other = self._other if side is self._own else self._own
+        awaited = self.both and other.busy and other.progress is None and other not in self._undrawn
+        if self._undrawn and not awaited:
+            self._undrawn.clear()
             self.drawn.emit()
-
-    def _receive(self, update: Update) -> None:
-        self._answered, self.progress = update.state, update.progress
-        if update.frame:
-            self.shown = update
-            self.drawn.emit()
-        if update.state == self.state and (update.error or self.failure):
-            self.failure = self.message = explain_failure(update.error) if update.error else ""
-            self.problem = True
+        if self.view != before:
+            self.viewed.emit()
+        if failure_is_news or message:
+            self.message, self.problem = self._trouble or message, bool(self._trouble)
         self.status_changed.emit()
-        if update.error and not isinstance(update.error, InputError):
-            raise update.error
+
+
+def _only_looks(old: View, new: View, given: View) -> bool:
+    """Whether the change is one that a locked step allows: zooming, enlarging, or the student's ghost."""
+
+    def fixed(view: View) -> View:
+        for name, _ in view.edits:
+            view = view.edited(name, x_range=None, y_range=None)
+        own_ghost = given.compared is None and not view.side
+        return replace(view, enlarged="", compared=None if own_ghost else view.compared)
+
+    return fixed(old) == fixed(new)

@@ -1,0 +1,76 @@
+"""Keeping a View true while the settings change under it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ltviz.core.differences import same_subject
+from ltviz.core.editing import still_true
+from ltviz.core.frame import Figure, Frame
+from ltviz.core.lab import Lab
+from ltviz.core.state import State
+from ltviz.core.view import FigureEdits, View, source_id
+from ltviz.core.wording import listing
+
+_CALLED = {
+    "title": "title",
+    "x_label": "axis name",
+    "y_label": "axis name",
+    "x_range": "range",
+    "y_range": "range",
+    "annotations": "labels",
+}
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What a View was made for: each edited figure, without its marks, and the lab's layout."""
+
+    figures: tuple[tuple[str, State, Figure], ...] = ()
+    layout: tuple[str, ...] | None = None
+
+    def knows(self, view: View) -> bool:
+        return {name for name, _ in view.edits} <= {each[0] for each in self.figures}
+
+    def after(self, view: View, state: State, frame: Frame, suffix: str) -> Self:
+        """With this frame, whose figures' ids end in `suffix` in the view."""
+        edited = dict(view.edits)
+        now = {f.id + suffix: replace(f, marks=()) for f in frame.figures if f.id + suffix in edited}
+        kept = (each for each in self.figures if each[0] in edited and each[0] not in now)
+        return replace(self, figures=(*kept, *((name, state, figure) for name, figure in now.items())))
+
+
+def without_stale(
+    lab: Lab, view: View, seen: Seen, state: State, frame: Frame, suffix: str, finished: bool
+) -> tuple[View, str]:
+    """The view less the edits that this frame would make false, and what to tell the user."""
+    figures, lost = {figure.id + suffix: figure for figure in frame.figures}, []
+    for name, then, old in seen.figures:
+        if name in figures and then != state:
+            edits = view.edits_of(name)
+            # A picture that is still being computed has a passing title.
+            new = figures[name] if finished else replace(figures[name], title=old.title)
+            kept = still_true(edits, old, new, same_subject(lab, then, state))
+            lost += _lost(edits, kept)
+            view = view.edited(name, **vars(kept))
+    if not lost:
+        return view, ""
+    parts = listing(dict.fromkeys(lost))
+    return view, f"The figure now shows something else, so your {parts} went. Undo goes back."
+
+
+def _lost(edits: FigureEdits, kept: FigureEdits) -> list[str]:
+    return [called for part, called in _CALLED.items() if getattr(edits, part) != getattr(kept, part)]
+
+
+def with_newcomers(view: View, seen: Seen, frame: Frame) -> View:
+    """A control that brings figures onto the lab's page must show them, whichever were chosen before."""
+    new = [name for name in frame.laid_out if seen.layout is not None and name not in seen.layout]
+    if not new or view.side:
+        return view
+    present = {figure.id for figure in frame.figures}
+    unseen = present & set(view.figures) and not set(new) & set(view.figures)
+    return replace(
+        view,
+        figures=(*view.figures, *new) if unseen else view.figures,
+        enlarged=view.enlarged if source_id(view.enlarged) in present else "",
+    )
