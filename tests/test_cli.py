@@ -166,7 +166,7 @@ def test_the_wheel_holds_every_resource_and_runs_outside_the_checkout(tmp_path):
 
 def test_exports_print_their_warnings(capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("ltviz.plot.paper.typeset._family_with", lambda character: None)
+    monkeypatch.setattr("ltviz.plot.paper.typeset._family_with", lambda *_: None)
     Path("d.csv").write_text("x,\U00017000\n1,2\n2,\n3,4\n4,9\n", encoding="utf-8")
     assert main(["run", "pca-table", "--set", "data=d.csv", "--save", "a.ltviz"]) == 0
     for words, start in (("a.csv --figure scores", "Warning"), ("a.pdf --dpi 600/4", "Warning on scene 1")):

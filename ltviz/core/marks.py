@@ -194,6 +194,13 @@ class Rule(Mark):
     """The rule gets a grip, and dragging it sets this field to its place, within the frame's limits."""
     draggable: bool = False
     """It gets a grip, and a drag goes to `react`: for a place that is not a field's value."""
+    threshold: bool = False
+    """The figure cannot be read without it, so it is no cursor."""
+
+    @property
+    def is_cursor(self) -> bool:
+        """It only marks the chosen setting, and an export leaves it out unless it is wanted."""
+        return self.role == "accent" and not (self.threshold or self.label)
 
     @property
     def has_grip(self) -> bool:

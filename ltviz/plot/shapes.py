@@ -34,6 +34,7 @@ class Fills:
     y: Floats
     color: str
     opacity: float
+    hatch: str = ""
 
 
 @dataclass(frozen=True, eq=False)

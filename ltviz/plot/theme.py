@@ -1,7 +1,7 @@
 """Colors, dashes and symbols by role: the one theme that the screen and paper both read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 
 import numpy as np
@@ -56,6 +56,25 @@ _PALETTES: Mapping[Palette, tuple[str, str]] = {
     "sequential": ("#F7FAFD #B7D5EA #5AA2CF #1767A9 #082F66", "#202631 #21507C #3A86C4 #86C3F2 #DDF0FF"),
     "diverging": ("#A63A00 #EFA163 #F7F7F7 #6FADD6 #0B4F94", "#FFBE8A #A85A24 #262B35 #2F74B0 #A5D6FF"),
 }
+# Without hue, a value can be read back only from a scale that runs one way.
+_GRAY_PALETTES: Mapping[Palette, str] = {
+    "gray": "#000000 #FFFFFF",
+    "sequential": "#FAFAFA #1A1A1A",
+    "diverging": "#FFFFFF #C8C8C8 #505050",
+}
+
+
+@dataclass(frozen=True)
+class Look:
+    """A role's color, and the cues that tell it apart without color."""
+
+    color: str
+    dashes: tuple[float, ...]
+    symbol: Symbol
+    hatch: str = ""
+    """One of matplotlib's patterns. Only paper draws it."""
+    spacing: float = 0
+    """Pixels between a line's dots, where they only tell it from other lines."""
 
 
 def _channels(color: str) -> list[int]:
@@ -93,9 +112,18 @@ class Theme:
     grid: str
     soft: str
     """Secondary text."""
+    grays: Mapping[Role, Look] = field(default_factory=dict)
+    """In the print style, what stands in for every role's look."""
+
+    def look(self, role: Role) -> Look:
+        return self.grays[role] if self.grays else _look(role, self.dark)
 
     def color(self, role: Role) -> str:
-        return _ROLES[role][1 if self.dark else 0]
+        return self.look(role).color
+
+    def color_table(self, palette: Palette) -> NDArray[np.uint8]:
+        """256 RGBA colors."""
+        return _color_table(_GRAY_PALETTES[palette] if self.grays else _PALETTES[palette][self.dark])
 
     def text_color(self, role: Role) -> str:
         """The role's color, moved toward the ink until it reads at 4.5:1."""
@@ -120,18 +148,15 @@ LIGHT = Theme(False, window="#F3F4F8", border="#D5D9E2", grid="#ECEEF3", soft="#
 DARK = Theme(True, window="#12151B", border="#373E4C", grid="#282D38", soft="#A6AFBF")
 
 
-def dash_of(role: Role) -> Dash:
-    return _ROLES[role][2]
-
-
-def symbol_of(role: Role) -> Symbol:
-    return _ROLES[role][3]
+@cache
+def _look(role: Role, dark: bool) -> Look:
+    on_light, on_dark, dash, symbol = _ROLES[role]
+    return Look(on_dark if dark else on_light, DASHES[dash], symbol)
 
 
 @cache
-def color_table(palette: Palette, dark: bool) -> NDArray[np.uint8]:
-    """256 RGBA colors."""
-    stops = np.array([[*_channels(color), 255] for color in _PALETTES[palette][dark].split()])
+def _color_table(colors: str) -> NDArray[np.uint8]:
+    stops = np.array([[*_channels(color), 255] for color in colors.split()])
     places = np.linspace(0, 255, len(stops))
     return np.column_stack([np.interp(np.arange(256), places, c).round() for c in stops.T]).astype(np.uint8)
 

@@ -13,19 +13,32 @@ from ltviz.plot.lettering import clear_tail, letter
 from ltviz.plot.scale import Viewport
 from ltviz.plot.shapes import Fills, Markers, Raster, Shape, Strokes
 from ltviz.plot.style import Style
-from ltviz.plot.theme import DASHES, WIDTHS, color_table, dash_of, symbol_of
+from ltviz.plot.theme import DASHES, WIDTHS
 
-# PDF viewers drop filled shapes that reach much further than this.
-_FARTHEST_FILL = 3e4
+FARTHEST_FILL = 3e4
+"""In pixels. PDF viewers drop filled shapes that reach much further."""
 
 
 def trace(mark: Mark, view: Viewport, style: Style, handles: bool) -> list[Shape]:
     """The shapes of one mark; without `handles`, less what is only there to be dragged."""
+    return [
+        replace(each, x=_near(each.x), y=_near(each.y)) if isinstance(each, Fills) else each
+        for each in unbounded(mark, view, style, handles)
+    ]
+
+
+def _near(pixels: Floats) -> Floats:
+    return np.clip(pixels, -FARTHEST_FILL, FARTHEST_FILL)
+
+
+def unbounded(mark: Mark, view: Viewport, style: Style, handles: bool = False) -> list[Shape]:
+    """The same, with areas reaching as far as the view's scales put them."""
     px, py = view.x.pixels, view.y.pixels
     match mark:
         case marks.Line():
             x, y = _joined(px(mark.x), py(mark.y))
-            line = _strokes(mark, x, y, style, mark.weight, mark.dash or _own_dash(mark))
+            # Its role's dashes would be noise on an ensemble, and slow.
+            line = _strokes(mark, x, y, style, mark.weight, mark.dash, plain=mark.weight == "hair")
             return [line, _markers(mark, x, y, view, style, 6 * style.zoom)] if mark.dots else [line]
         case marks.Band():
             return [_fills(mark, *_band(px(mark.x), py(mark.low), py(mark.high)), style)]
@@ -63,11 +76,6 @@ def trace(mark: Mark, view: Viewport, style: Style, handles: bool) -> list[Shape
     raise TypeError(f"No way to draw {type(mark).__name__}")
 
 
-def _own_dash(line: marks.Line) -> Dash:
-    # Dashes on an ensemble would be noise, and slow.
-    return "solid" if line.weight == "hair" else dash_of(line.role)
-
-
 def _joined(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Rows as one run, with NaN between them."""
     x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
@@ -85,7 +93,7 @@ def _paths(x: list[Floats], y: list[Floats]) -> tuple[Floats, Floats]:
 
 def runs(*values: Floats) -> tuple[np.ndarray, np.ndarray]:
     """Where each stretch without NaN starts and stops."""
-    present = np.concatenate([[False], ~np.isnan(sum(values)), [False]])
+    present = np.concatenate([[False], ~np.isnan(values).any(axis=0), [False]])
     edges = np.flatnonzero(present[1:] != present[:-1])
     return edges[::2], edges[1::2]
 
@@ -146,7 +154,7 @@ def _rule(rule: marks.Rule, view: Viewport, style: Style, handles: bool) -> list
         if rule.side == "x"
         else (np.array(view.x.bounds), np.full(2, y))
     )
-    line = _strokes(rule, ends[0], ends[1], style, rule.weight, rule.dash or dash_of(rule.role))
+    line = _strokes(rule, ends[0], ends[1], style, rule.weight, rule.dash, plain=False)
     grip = handles and rule.has_grip and view.contains(x, y)
     return [line, _grips(rule, np.array(x), np.array(y), style)] if grip else [line]
 
@@ -177,27 +185,39 @@ def _colored(pixels: np.ndarray, image: marks.Image, style: Style) -> np.ndarray
     as_is = pixels.ndim == 3 or (
         pixels.dtype == np.uint8 and (image.palette, image.levels) == ("gray", (0, 255))
     )
+    if pixels.ndim == 3 and style.theme.grays:
+        return np.asarray((pixels[..., :3] @ (0.299, 0.587, 0.114)).round(), dtype=np.uint8)
     if as_is:
         return np.ascontiguousarray(pixels, dtype=np.uint8)
     low, high = image.levels
     shares = (np.arange(256) if pixels.dtype == np.uint8 else pixels.astype(float)) - low
     places = np.clip(shares * (255 / ((high - low) or 1)) + 0.5, 0, 255)
     # One 32-bit lookup per pixel is several times faster than four 8-bit ones. The last entry is transparent.
-    table = np.append(color_table(image.palette, style.theme.dark).view(np.uint32), np.uint32(0))
+    table = np.append(style.theme.color_table(image.palette).view(np.uint32), np.uint32(0))
     colors = table[np.nan_to_num(places, nan=256).astype(np.intp)]
     packed: np.ndarray = np.ascontiguousarray(colors.take(pixels) if pixels.dtype == np.uint8 else colors)
     return packed.view(np.uint8).reshape(*pixels.shape, 4)
 
 
-def _strokes(mark: Mark, x: Floats, y: Floats, style: Style, weight: Weight, dash: Dash = "solid") -> Strokes:
-    dashes = tuple(length * style.zoom for length in DASHES[dash])
-    color = style.theme.color(mark.role)
-    return Strokes(x, y, color, mark.opacity, WIDTHS[weight] * style.zoom, dashes, weight == "hair")
+def _strokes(
+    mark: Mark,
+    x: Floats,
+    y: Floats,
+    style: Style,
+    weight: Weight,
+    dash: Dash | None = None,
+    plain: bool = True,
+) -> Strokes:
+    """With no `dash` it has its role's, which `plain` strokes take only in the print style."""
+    look = style.theme.look(mark.role)
+    own = () if plain and not style.theme.grays else look.dashes
+    dashes = tuple(length * style.zoom for length in (DASHES[dash] if dash else own))
+    return Strokes(x, y, look.color, mark.opacity, WIDTHS[weight] * style.zoom, dashes, weight == "hair")
 
 
 def _fills(mark: Mark, x: Floats, y: Floats, style: Style) -> Fills:
-    x, y = (np.clip(values, -_FARTHEST_FILL, _FARTHEST_FILL) for values in (x, y))
-    return Fills(x, y, style.theme.color(mark.role), mark.opacity)
+    look = style.theme.look(mark.role)
+    return Fills(x, y, look.color, mark.opacity, look.hatch)
 
 
 def _markers(
@@ -218,7 +238,14 @@ def _markers(
     edge_width = min(1.6 * style.zoom, size / 4) if hollow else 1.0
     size = max(round(size * 2) / 2, 1.5)
     return Markers(
-        x[shown], y[shown], symbol or symbol_of(mark.role), size, fill, edge, edge_width, mark.opacity
+        x[shown],
+        y[shown],
+        symbol or style.theme.look(mark.role).symbol,
+        size,
+        fill,
+        edge,
+        edge_width,
+        mark.opacity,
     )
 
 

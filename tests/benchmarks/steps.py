@@ -30,6 +30,10 @@ def matplotlib_redraws(window):
         for figure in frame.figures:
             sheet.draw(figure, tuple(side / zoom for side in board.cards[figure.id].geometry().getRect()))
         canvas = FigureCanvasAgg(sheet.figure)
+        canvas.draw()
+        for axes in sheet.figure.axes:
+            for side in (axes.xaxis, axes.yaxis):
+                side.set_label_coords(*side.label.get_position(), side.label.get_transform())
         frozen = median_seconds(canvas.draw, budget=0.3)
         grid = sheet.figure.add_gridspec(len(frame.grid), len(frame.grid[0]))
         for figure, axes in zip(frame.figures, sheet.figure.axes, strict=True):

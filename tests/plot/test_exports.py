@@ -138,7 +138,7 @@ def test_a_formula_that_cannot_be_typeset_is_written_as_text(formula, caplog):
 
 def test_a_script_is_warned_once_of_a_character_that_no_font_has(tmp_path):
     result = ltviz.run("pca-table", data={"\U00017000": [1, 2, 4], "\U00017000 b": [3, 1, 2]})
-    with mock.patch.object(typeset, "_family_with", lambda character: None), pytest.warns() as heard:
+    with mock.patch.object(typeset, "_family_with", lambda *_: None), pytest.warns() as heard:
         result.export(tmp_path / "a.png", "loadings", dpi=50)
     assert len(heard) == 1 and "U+17000" in str(heard[0].message) and heard[0].filename == __file__
 

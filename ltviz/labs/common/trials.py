@@ -62,7 +62,7 @@ def rate_readouts(label: str, *, in_percent: bool) -> tuple[lt.Readout[Simulated
 def delta_rule(delta: lt.Real, at: float, left: float) -> list[lt.Mark]:
     """The failure probability that is accepted, named at the plot's left edge."""
     return [
-        lt.Rule("delta", "y", at, role="accent", dash="dashed", sets=delta),
+        lt.Rule("delta", "y", at, role="accent", dash="dashed", sets=delta, threshold=True),
         lt.Text("delta-name", left, at, "δ", role="accent", align="left", rise="above", gap=5),
     ]
 

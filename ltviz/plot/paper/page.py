@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from matplotlib.figure import Figure as PaperFigure
 
@@ -12,8 +12,10 @@ from ltviz.core.markup import Block, shortened
 from ltviz.files.loading import Report, unreported
 from ltviz.plot.layout import PADDING, header_heights
 from ltviz.plot.paper.column import Column
+from ltviz.plot.paper.grayscale import in_print
 from ltviz.plot.paper.sheet import POINTS_PER_MM, Sheet
 from ltviz.plot.paper.typeset import drawing
+from ltviz.plot.theme import LIGHT
 
 _EIGHT_POINT_TEXT = 8 / 12
 _LEAST_POINT_DOTS = 9
@@ -34,10 +36,12 @@ class Page:
     size_mm: tuple[float, float]
     dpi: float
     figure_id: str | None = None
-    """This figure alone, with no text around it."""
+    """The frame has been narrowed to this figure, which gets no text around it."""
     title: str = ""
     note: Sequence[Block] = ()
     readouts: str = ""
+    in_grays: bool = False
+    serif: bool = False
 
     @property
     def _note_lines(self) -> int:
@@ -50,8 +54,8 @@ class Page:
     def _unit(self) -> float:
         """8 pt text up to a page's width and larger beyond it, unless the content needs it smaller."""
         width, height = (length * POINTS_PER_MM for length in self.size_mm)
-        cells = [(1, 1)] if self.figure_id else [self.frame.cell(f.id)[2:] for f in self.frame.figures]
-        rows, columns = (1, 1) if self.figure_id else (len(self.frame.grid), len(self.frame.grid[0]))
+        cells = [self.frame.cell(f.id)[2:] for f in self.frame.figures]
+        rows, columns = len(self.frame.grid), len(self.frame.grid[0])
         needed_width = 240 * columns / min((span for _, span in cells), default=1)
         needed_height = 185 * rows / min((span for span, _ in cells), default=1)
         if not self.figure_id:
@@ -75,11 +79,11 @@ class Page:
             if unit * self.dpi < _LEAST_POINT_DOTS:
                 raise InputError("At this size and dpi the text would be smaller than a pixel. Raise either.")
             height += max(self._note_lines - _ROOM_FOR_NOTE, 0) * _LINE * unit / POINTS_PER_MM
-            sheet = Sheet((width, height), unit, self.dpi)
-            frame = self.frame
+            figures, theme = in_print(self.frame.figures) if self.in_grays else (self.frame.figures, LIGHT)
+            sheet = Sheet((width, height), unit, self.dpi, theme, self.serif)
+            frame = replace(self.frame, figures=figures)
             if self.figure_id:
-                figure = next(figure for figure in frame.figures if figure.id == self.figure_id)
-                sheet.draw(figure.alone(), (0, 0, sheet.width, sheet.height))
+                _draw_figures(frame, sheet, 0, sheet.height, report)
                 return sheet.figure
             head = Column(sheet)
             head.paragraph(shortened(self.title, _LONGEST_TITLE), 20, bold=True)
@@ -101,17 +105,22 @@ class Page:
             top, bottom = PADDING + head.height, sheet.height - foot.height - PADDING / 2
             head.draw(PADDING)
             foot.draw(bottom)
-            self._figures(sheet, top, bottom, report)
+            _draw_figures(frame, sheet, top, bottom, report)
             return sheet.figure
 
-    def _figures(self, sheet: Sheet, top: float, bottom: float, report: Report) -> None:
-        frame = self.frame
-        wide, tall = sheet.width / len(frame.grid[0]), (bottom - top) / len(frame.grid)
-        cells = {figure.id: frame.cell(figure.id) for figure in frame.figures}
-        headers = header_heights(frame, {name: cell[3] * wide for name, cell in cells.items()}, sheet.style)
-        for done, figure in enumerate(frame.figures):
-            report(done / len(cells), "Drawing")
-            row, column, rows, columns = cells[figure.id]
-            sheet.draw(
-                figure, (column * wide, top + row * tall, columns * wide, rows * tall), headers[figure.id]
-            )
+
+def _draw_figures(frame: Frame, sheet: Sheet, top: float, bottom: float, report: Report) -> None:
+    wide, tall = sheet.width / (len(frame.grid[0]) or 1), (bottom - top) / len(frame.grid)
+    cells = {figure.id: frame.cell(figure.id) for figure in frame.figures}
+    headers = header_heights(frame, {name: cell[3] * wide for name, cell in cells.items()}, sheet.style)
+    grid = sheet.figure.add_gridspec(len(frame.grid), len(frame.grid[0]) or 1)
+    for done, figure in enumerate(frame.figures):
+        report(done / len(cells), "Drawing")
+        row, column, rows, columns = cells[figure.id]
+        plot = sheet.draw(
+            figure, (column * wide, top + row * tall, columns * wide, rows * tall), headers[figure.id]
+        )
+        # With a place in a grid, it can take part in `tight_layout` and make room for a color bar.
+        box = plot.get_position(original=True)
+        plot.set_subplotspec(grid[row : row + rows, column : column + columns])
+        plot.set(position=box, in_layout=True)

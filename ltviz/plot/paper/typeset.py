@@ -1,10 +1,15 @@
 """Fonts and formulas through matplotlib, which may be used by one thread at a time."""
 
+import pathlib
+import re
 import threading
+import unicodedata
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from functools import cache, lru_cache
+from importlib.util import find_spec
 
 import matplotlib
 import numpy as np
@@ -16,25 +21,32 @@ from matplotlib.text import Text
 from matplotlib.textpath import TextPath, text_to_path
 
 from ltviz.core.errors import quoted
+from ltviz.core.inline_math import as_math, runs
 from ltviz.core.wording import listing
+from ltviz.plot.formulas import MATH_SCALE, Formula, attempt
 from ltviz.plot.theme import FONT_FAMILY, FONT_FILES
 
 _LOCK = threading.RLock()
 _LONGEST_FORMULA = 600
 _WIDEST = 1000
 """In ems. Scaled to fit, a larger formula would be a speck."""
-_BASE_FAMILIES = (FONT_FAMILY, "DejaVu Sans")
+_SANS = (FONT_FAMILY, "DejaVu Sans")
+# The formulas' own font has no bold. The older STIX has, but it lacks raised digits and misplaces accents.
+_SERIF, _SERIF_BOLD = ("STIX Two Math", "DejaVu Serif"), ("STIXGeneral", "DejaVu Serif")
+_NOT_IN_BOLD = re.compile("((?:.[\u0300-\u036f]+|[¹²³‖\u2070-\u208e])+)")
+_NOT_IN_STIX = re.compile("[ᵀᵈᵏᵐᵖᵗᵢⱼ\u2090-\u209c]")
+_ZIAMATH = find_spec("ziamath")
+assert _ZIAMATH and _ZIAMATH.origin
 
-for _file in FONT_FILES:
+for _file in (*FONT_FILES, *pathlib.Path(_ZIAMATH.origin).with_name("fonts").glob("*.ttf")):
     font_manager.fontManager.addfont(_file)
 
 
 @cache
-def _family_with(character: str) -> str | None:
+def _family_with(character: str, serif: bool = False) -> str | None:
     """The first font that has this character: users' text may be in any script."""
-    fonts = sorted(
-        font_manager.fontManager.ttflist, key=lambda f: (f.name != FONT_FAMILY, f.name != "DejaVu Sans")
-    )
+    first = _SERIF if serif else _SANS
+    fonts = sorted(font_manager.fontManager.ttflist, key=lambda f: [f.name != name for name in first])
     for entry in fonts:
         with suppress(OSError, RuntimeError):
             usable = entry.style == "normal" and "Last Resort" not in entry.name
@@ -55,10 +67,64 @@ def missing_glyphs(figure: Artist) -> list[str]:
     ]
 
 
-def font(size: float, bold: bool = False, text: str = "") -> FontProperties:
-    others = sorted({_family_with(character) or FONT_FAMILY for character in text if not character.isascii()})
-    families = list(dict.fromkeys([*_BASE_FAMILIES, *others]))
+def font(size: float, bold: bool = False, text: str = "", serif: bool = False) -> FontProperties:
+    base = _SANS if not serif else _SERIF_BOLD if bold else _SERIF
+    others = {_family_with(each, serif and not bold) or base[0] for each in text if not each.isascii()}
+    families = list(dict.fromkeys([*base, *sorted(others)]))
     return FontProperties(family=families, weight="bold" if bold else "normal", size=size)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of a line in one font, or a formula."""
+
+    content: str | Formula
+    bold: bool
+    width: float
+    """In ems of the line's text."""
+
+
+@lru_cache(maxsize=4096)
+def pieces(text: str, bold: bool, serif: bool) -> tuple[Piece, ...]:
+    """A marked text in the stretches that are drawn."""
+
+    def plain(part: str, bold: bool) -> Piece:
+        width = text_to_path.get_text_width_height_descent(part, font(1, bold, part, serif), ismath=False)[0]
+        return Piece(part, bold, float(width))
+
+    found = []
+    if serif:
+        text = "".join(
+            as_math(run) if is_math else _NOT_IN_STIX.sub(_as_script, run) for run, is_math in runs(text)
+        )
+    for run, is_math in runs(text):
+        if is_math and isinstance(formula := attempt(run), Formula):
+            found.append(Piece(formula, False, formula.width * (1 if serif else MATH_SCALE)))
+        elif is_math or not (serif and bold):
+            found.append(plain(f"${run}$" if is_math else run, bold))
+        else:
+            found += [plain(part, not at % 2) for at, part in enumerate(_NOT_IN_BOLD.split(run)) if part]
+    return tuple(found)
+
+
+def _as_script(match: re.Match[str]) -> str:
+    kind = unicodedata.decomposition(match[0]).split()[0]
+    return as_math(
+        f"{{}}{'_' if kind == '<sub>' else '^'}{{\\mathrm{{{unicodedata.normalize('NFKC', match[0])}}}}}"
+    )
+
+
+def measure(text: str, size: float, bold: bool, serif: bool = False) -> float:
+    return size * sum(piece.width for piece in pieces(text, bold, serif))
+
+
+def measure_serif(text: str, size: float, bold: bool) -> float:
+    return measure(text, size, bold, serif=True)
+
+
+def inert(text: str) -> str:
+    """The text in the form in which matplotlib finds no mathematics in it."""
+    return text.replace("$", r"\$")
 
 
 @contextmanager
@@ -70,15 +136,6 @@ def drawing() -> Iterator[None]:
         matplotlib.rcdefaults()
         matplotlib.rcParams.update({"pdf.fonttype": 42, "svg.hashsalt": "ltviz", "text.hinting": "none"})
         yield
-
-
-@lru_cache(maxsize=4096)
-def _unit_width(text: str, bold: bool) -> float:
-    return float(text_to_path.get_text_width_height_descent(text, font(1, bold, text), ismath=False)[0])
-
-
-def measure(text: str, size: float, bold: bool) -> float:
-    return _unit_width(text, bold) * size if text else 0.0
 
 
 @lru_cache(maxsize=256)

@@ -180,7 +180,7 @@ def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bo
                 lt.Shade(
                     f"{side}-shade", "x", *sorted((edge, beyond)), role="accent", label="Strays by ε or more"
                 ),
-                lt.Rule(side, "x", edge, role="accent", draggable=True),
+                lt.Rule(side, "x", edge, role="accent", draggable=True, threshold=True),
             ]
     simulated, exact = coin.tally[seen] / coin.trials, np.exp(coin.ln_exact[shown])
     marks += [

@@ -91,7 +91,7 @@ def spread(state: lt.State, played: Played) -> lt.Figure:
             "within", centers[~failed], shares[~failed], width=0.9 * width, role="fit", label="At most ε"
         ),
         lt.Bars("failed", centers[failed], shares[failed], width=0.9 * width, role="alert", label="Above ε"),
-        lt.Rule("epsilon", "x", epsilon, role="accent", draggable=True),
+        lt.Rule("epsilon", "x", epsilon, role="accent", draggable=True, threshold=True),
         lt.Text("epsilon-name", epsilon, 0.8 * top, "ε", role="accent", align="left", rise="below", gap=6),
     ]
     name = "True error" + (" (the last bar holds all larger)" if played.errors[-1] > high else "")

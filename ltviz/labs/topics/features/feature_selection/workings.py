@@ -35,7 +35,7 @@ def _bar_figure(
         lt.Shade("selected", "y", -np.inf, kept + 0.5, role="accent", opacity=0.08),
         *_bars("now", table, order, listed, values),
         *extra,
-        lt.Rule("cut", "y", kept + 0.5, role="accent", draggable=True),
+        lt.Rule("cut", "y", kept + 0.5, role="accent", draggable=True, threshold=True),
     ]
     ticks = tuple((place + 1, lt.Revealing(table.short_names[order[place]])) for place in listed)
     down = lt.Axis("", listed.stop + 0.7, listed.start + 0.4, integer=True, ticks=ticks)

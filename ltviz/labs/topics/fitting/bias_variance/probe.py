@@ -62,7 +62,7 @@ def probe_marks(state: lt.State, tradeoff: Tradeoff) -> list[lt.Mark]:
     first, second, top = state[f.PROBE], state[f.SECOND_PROBE], height_range(tradeoff)[1]
     return [
         lt.Rule("second_probe", "x", second, role="muted", dash="dotted", sets=f.SECOND_PROBE),
-        lt.Rule("probe", "x", first, role="accent", sets=f.PROBE),
+        lt.Rule("probe", "x", first, role="accent", sets=f.PROBE, threshold=True),
         lt.Text("names", [first, second], [top, top], ["x₀", "x₁"], align="left", rise="below", gap=8),
     ]
 

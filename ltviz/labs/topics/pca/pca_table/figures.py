@@ -46,7 +46,10 @@ def loadings_figure(analysis: Analysis, kept: int) -> lt.Figure:
             "loadings", "Eigen-digits", analysis.fit, DIGITS, analysis.gallery[kept // PAGE], kept
         )
     page = analysis.loadings[max(kept - 1, 0) // loadings.PAGE]
-    return replace(page, marks=[*page.marks, lt.Rule("cut", "x", kept + 0.5, role="accent", weight="normal")])
+    return replace(
+        page,
+        marks=[*page.marks, lt.Rule("cut", "x", kept + 0.5, role="accent", weight="normal", threshold=True)],
+    )
 
 
 def row_figure(analysis: Analysis, kept: int, row: int) -> lt.Figure:

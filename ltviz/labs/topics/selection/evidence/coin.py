@@ -42,7 +42,7 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
                 lt.Band(f"{key}-area", counts, 0 * evidence, evidence, role=role, label=label),
                 lt.Line(f"{key}-outline", counts, evidence, role=role, label=label, dash="solid"),
             ]
-    marks.append(lt.Rule("observed", "x", heads, role="accent", sets=f.HEADS))
+    marks.append(lt.Rule("observed", "x", heads, role="accent", sets=f.HEADS, threshold=True))
     across = lt.Axis(f"Data set: heads in {lt.count(flips, 'flip')}", -0.7, flips + 0.7, integer=True)
     up = lt.Axis("Evidence P(data | model)", *lt.nice_range([0], fair, biased))
     data = f"{lt.count(heads, 'head')} in {lt.count(flips, 'flip')}"
