@@ -46,7 +46,7 @@ def page_of(result: Result, options: Options, kind: str = "png") -> "Page":
     result = result.showing(options.figure)
     result = replace(result, view=replace(result.view, enlarged=options.figure or result.view.enlarged))
     frame = replace(result.shown, about=result.shared_about, warnings=result.shared_warnings)
-    readouts = "     ".join(f"{label}: {text}" for label, text in result.shown_readouts)
+    readouts = result.readout_lines
     return Page(frame, options.size_mm, options.resolution(kind), options.figure, readouts=readouts)
 
 

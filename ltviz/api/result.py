@@ -87,11 +87,12 @@ class Result:
     @property
     def shared_warnings(self) -> list[str]:
         """As an export carries them."""
-        return for_sharing(self.frame.warnings, used_columns(self.lab, self.state))
+        states = filter(None, (self.state, self.view.compared))
+        return for_sharing(self.shown.warnings, {name for s in states for name in used_columns(self.lab, s)})
 
     @property
     def shared_about(self) -> str:
-        return "".join(for_sharing([self.frame.about], ()))
+        return "".join(for_sharing([self.shown.about], ()))
 
     @cached_property
     def readouts(self) -> dict[str, Any]:
@@ -102,6 +103,13 @@ class Result:
     def shown_readouts(self) -> list[tuple[str, str]]:
         readouts = self.lab.experiment(self.state).readouts.restated(self.frame.restated)
         return shown_readouts(readouts, self.frame.readouts)
+
+    @property
+    def readout_lines(self) -> str:
+        """As an export carries them: a line for each state that the view shows."""
+        shown = self.shown
+        rows = shown.compared or [("", self.shown_readouts)] * bool(shown.readouts)
+        return "\n".join("     ".join([name] * bool(name) + [*map(": ".join, pairs)]) for name, pairs in rows)
 
     @property
     def fields(self) -> dict[str, Json]:

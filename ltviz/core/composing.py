@@ -11,7 +11,7 @@ from ltviz.core.ghost import with_ghost
 from ltviz.core.lab import Lab
 from ltviz.core.readouts import shown_readouts
 from ltviz.core.series import series_of, without_series
-from ltviz.core.sides import one_line, side_by_side, told_of_each
+from ltviz.core.sides import one_text, side_by_side, told_of_each
 from ltviz.core.state import State
 from ltviz.core.view import View, source_id
 
@@ -80,9 +80,9 @@ def _paired(lab: Lab, sides: list[tuple[State, Frame]], own: Frame, view: View, 
         figures=figures,
         layout=layout,
         compared=[*_numbers(lab, called[0], first, left), *_numbers(lab, called[1], second, right)],
-        about=one_line([left.about, right.about], called),
+        about=one_text([left.about, right.about], called),
         formula=own.formula if left.formula == right.formula else "",
-        worked=one_line([left.worked, right.worked], called),
+        worked=one_text([left.worked, right.worked], called),
         warnings=told_of_each([left.warnings, right.warnings], called),
     )
 

@@ -55,7 +55,7 @@ def without_stale(
     if not lost:
         return view, ""
     parts = listing(dict.fromkeys(lost))
-    return view, f"The figure now shows something else, so your {parts} went. Undo goes back."
+    return view, f"Removed your {parts}, since the figure now shows something else. Undo goes back."
 
 
 def _lost(edits: FigureEdits, kept: FigureEdits) -> list[str]:

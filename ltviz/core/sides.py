@@ -38,8 +38,11 @@ def side_by_side(
         return [], []
     for column, frame, name in zip(columns, frames, names, strict=True):
         column[0] = replace(column[0], heading=name, caption=frame.finding if view.shows("finding") else "")
-    rows = math.lcm(*map(len, columns))
-    layout = [" ".join(column[row * len(column) // rows].id for column in columns) for row in range(rows)]
+    # The top figure gives part of its height to the heading.
+    cells = [[column[0], *(figure for figure in column for _ in range(2))] for column in columns]
+    cells = [each if len(column) > 1 else column for each, column in zip(cells, columns, strict=True)]
+    rows = math.lcm(*map(len, cells))
+    layout = [" ".join(each[row * len(each) // rows].id for each in cells) for row in range(rows)]
     return [*columns[0], *columns[1]], layout
 
 
@@ -79,10 +82,10 @@ def _led(name: str, text: str) -> str:
     return lead + text
 
 
-def one_line(texts: Sequence[str], names: Sequence[str]) -> str:
+def one_text(texts: Sequence[str], names: Sequence[str]) -> str:
     told = told_of_each([[text] for text in texts], names)
     shared = (each.shared if isinstance(each, Note) else each for each in told)
-    return Note("   ".join(told), shared="   ".join(shared))
+    return Note("\n".join(told), shared="\n".join(shared))
 
 
 def begun(view: View, main: str) -> View:

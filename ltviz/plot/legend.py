@@ -41,6 +41,9 @@ def entries(figure: Figure) -> tuple[Entry, ...]:
     for mark in sorted(figure.listed or figure.marks, key=lambda mark: mark.key.startswith(GHOST)):
         if mark.label and not (figure.shared_legend or isinstance(mark, marks.Text | marks.Handles)):
             look = tuple((name, value) for name, value in vars(mark).items() if name in _LOOK)
+            if mark.key.startswith(GHOST):
+                # The entry stands for all the faint marks, whatever their colors.
+                look = tuple((dict(look) | {"role": "muted"}).items())
             looks.setdefault(mark.label, {}).setdefault(type(mark), look)
     drawn = {mark.label for mark in figure.marks}
     return tuple(Entry(label, tuple(kinds.items()), label not in drawn) for label, kinds in looks.items())

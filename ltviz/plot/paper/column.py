@@ -28,7 +28,9 @@ class Column:
         self, text: str, size: float, role: Role = "ink", bold: bool = False, least: int = 0
     ) -> None:
         style = self._sheet.style
-        lines = style.wrap(text, self._width, size, bold, most=len(text))
+        lines = [
+            line for part in text.split("\n") for line in style.wrap(part, self._width, size, bold, len(part))
+        ]
         for row, line in enumerate(lines):
             middle = self.height + (row + 0.5) * size * LINE_HEIGHT
             self._labels.append(Label(_MARGIN, middle, line, size, style.theme.text_color(role), bold))

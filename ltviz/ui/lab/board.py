@@ -1,6 +1,7 @@
 """A frame's figures, each on a card in a grid."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from PySide6.QtCore import QEvent, QRect, Qt, Signal
 from PySide6.QtGui import QResizeEvent
@@ -41,7 +42,7 @@ class Card(QFrame):
         self.view = FigureView()
         self.view.setParent(self)
         self.view.setObjectName(f"figure-{figure_id}")
-        self._side = "right" if figure_id.endswith(RIGHT) else "left"
+        self.side = "right" if figure_id.endswith(RIGHT) else "left"
         self._offered: tuple[Tools, bool] = Tools(), False
         self.enlarge = icon_button("enlarge", "Enlarge or restore", lambda: None)
         self.take_off = icon_button("close", "Take this figure off", lambda: None)
@@ -65,7 +66,7 @@ class Card(QFrame):
             self._offered = tools, several
             self.view.zoomable, self.view.editable = tools.zooming, tools.editing
             self.enlarge.setIcon(icon("shrink" if tools.enlarged else "enlarge"))
-            set_kind(self, "selected" if self._side in tools.selected else "")
+            set_kind(self, "selected" if self.side in tools.selected else "")
             self._show_buttons(self.underMouse())
 
     def _show_buttons(self, hovered: bool) -> None:
@@ -171,10 +172,10 @@ class Board(QWidget):
         view.gestured.connect(self.gestured)
         view.released.connect(self.released)
         view.keyboard_focused.connect(self.keyboard_focused)
-        view.linked.connect(self._link)
+        view.linked.connect(partial(self._link, card.side))
         self.card_added.emit(figure_id, card)
         return card
 
-    def _link(self, link: tuple[str, int] | None) -> None:
+    def _link(self, side: str, link: tuple[str, int] | None) -> None:
         for card in self.cards.values():
-            card.view.show_link(link)
+            card.view.show_link(link if card.side == side else None)

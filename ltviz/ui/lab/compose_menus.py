@@ -58,7 +58,7 @@ def list_comparisons(menu: QMenu, composer: Composer) -> None:
     menu.clear()
     for text, checked, toggle in (
         ("Pin the curves as a ghost\tG", composer.pinned, composer.toggle_ghost),
-        ("Side by side\tS", bool(composer.view.side), composer.toggle_sides),
+        ("Side by side\tC", bool(composer.view.side), composer.toggle_sides),
     ):
         action = menu.addAction(text, toggle)
         action.setCheckable(True)

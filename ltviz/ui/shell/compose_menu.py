@@ -29,9 +29,9 @@ def add_compose_commands(bar: MenuBar, labs: LabPages) -> None:
         sides.setChecked(bool(composer().view.side))
 
     pin = bar.add("Pin the curves as a &ghost", lambda: composer().toggle_ghost(), "G", checkable=True)
-    sides = bar.add("S&ide by side", lambda: composer().toggle_sides(), "S", checkable=True)
+    sides = bar.add("S&ide by side", lambda: composer().toggle_sides(), "C", checkable=True)
     bar.add("&Enlarge the figure", lambda: composer().toggle_enlarged(chosen()), "F")
-    bar.add("Edit the &figure…", open_menu, "M")
+    bar.add("Edit the &figure…", open_menu, "A")
     parts = CheckMenu("Sh&ow", bar.menu)
     parts.aboutToShow.connect(lambda: labs.page.stage.figure_bar.list_parts(parts))
     bar.menu.addMenu(parts)

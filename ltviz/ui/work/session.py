@@ -63,7 +63,7 @@ class LabSession(QObject):
         self._own, self._other = Side(lab, memo, self), Side(lab, memo, self)
         """The state's picture, and that of the view's second state."""
         self._undrawn: set[Side] = set()
-        self.message = ""
+        self.message = self._notice = ""
         self.dragging = self.stopped = self.problem = self._hidden = False
         self.both = False
         """Side by side, the controls change both sides."""
@@ -219,7 +219,7 @@ class LabSession(QObject):
         return self.view.side in ("", side)
 
     def end_drag(self) -> None:
-        self.dragging = False
+        self.dragging, self._notice = False, ""
         self._end_burst(always=True)
         self.status_changed.emit()
 
@@ -477,7 +477,9 @@ class LabSession(QObject):
                     view = with_newcomers(view, seen, shown.frame)
                     seen = replace(seen, layout=tuple(shown.frame.laid_out))
         self.history.amend(_Step(step.state, view, seen))
-        return told
+        # The next step of a drag must not wipe it out before it is read.
+        self._notice = (told or self._notice) if self.dragging or self.playing else ""
+        return told or self._notice
 
     def _receive(self, side: Side, update: Update, failure_is_news: bool) -> None:
         before, message = self.view, ""
