@@ -15,7 +15,7 @@ from ltviz.core.cover import Cover
 from ltviz.core.dataset import for_sharing
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.field import Json
-from ltviz.core.frame import Frame
+from ltviz.core.frame import Frame, Numbers
 from ltviz.core.lab import Lab
 from ltviz.core.question import Facts, facts_of
 from ltviz.core.readouts import shown_readouts
@@ -108,7 +108,7 @@ class Result:
     def readout_lines(self) -> str:
         """As an export carries them: a line for each state that the view shows."""
         shown = self.shown
-        rows = shown.compared or [("", self.shown_readouts)] * bool(shown.readouts)
+        rows = shown.compared or [Numbers("", self.shown_readouts)] * bool(shown.readouts)
         return "\n".join("     ".join([name] * bool(name) + [*map(": ".join, pairs)]) for name, pairs in rows)
 
     @property

@@ -47,10 +47,7 @@ def _repeats(typed: str | None, old: str, new: str) -> bool:
 
 
 def _ranged(axis: Axis, ends: Range | None) -> Axis:
-    if ends is None or not axis.can_span(*ends):
-        return axis
-    low, high = sorted(ends, reverse=axis.low > axis.high)
-    return replace(axis, low=low, high=high)
+    return axis.spanning(*ends) if ends and axis.can_span(*ends) else axis
 
 
 # The same marks come back, so the screen keeps their drawing.

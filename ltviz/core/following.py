@@ -8,7 +8,7 @@ from ltviz.core.editing import still_true
 from ltviz.core.frame import Figure, Frame
 from ltviz.core.lab import Lab
 from ltviz.core.state import State
-from ltviz.core.view import FigureEdits, View, source_id
+from ltviz.core.view import RIGHT, FigureEdits, View, source_id
 from ltviz.core.wording import listing
 
 _CALLED = {
@@ -25,18 +25,20 @@ _CALLED = {
 class Seen:
     """What a View was made for: each edited figure, without its marks, and the lab's layout."""
 
-    figures: tuple[tuple[str, State, Figure], ...] = ()
+    figures: tuple[tuple[str, State, Figure | None], ...] = ()
+    """None for a figure that the lab has not had since the View was loaded."""
     layout: tuple[str, ...] | None = None
 
-    def knows(self, view: View) -> bool:
-        return {name for name, _ in view.edits} <= {each[0] for each in self.figures}
-
-    def after(self, view: View, state: State, frame: Frame, suffix: str) -> Self:
-        """With this frame, whose figures' ids end in `suffix` in the view."""
-        edited = dict(view.edits)
-        now = {f.id + suffix: replace(f, marks=()) for f in frame.figures if f.id + suffix in edited}
-        kept = (each for each in self.figures if each[0] in edited and each[0] not in now)
-        return replace(self, figures=(*kept, *((name, state, figure) for name, figure in now.items())))
+    def after(self, view: View, state: State, frame: Frame, suffix: str, finished: bool = True) -> Self:
+        """With this frame, whose ids end in `suffix` in the view. An unfinished one only fills the gaps."""
+        known = {each[0]: each for each in self.figures}
+        now = {figure.id + suffix: figure for figure in frame.figures}
+        for name, _ in view.edits:
+            if name in now and (finished or name not in known):
+                known[name] = name, state, replace(now[name], marks=())
+            elif name.endswith(RIGHT) == bool(suffix):
+                known.setdefault(name, (name, state, None))
+        return replace(self, figures=tuple(known[name] for name, _ in view.edits if name in known))
 
 
 def without_stale(
@@ -46,10 +48,15 @@ def without_stale(
     figures, lost = {figure.id + suffix: figure for figure in frame.figures}, []
     for name, then, old in seen.figures:
         if name in figures and then != state:
-            edits = view.edits_of(name)
-            # A picture that is still being computed has a passing title.
-            new = figures[name] if finished else replace(figures[name], title=old.title)
-            kept = still_true(edits, old, new, same_subject(lab, then, state))
+            edits, new = view.edits_of(name), figures[name]
+            if old is None:
+                # Nothing tells what they were made for, unless they are the lab's own.
+                views = [lab.view, *filter(None, (preset.view for preset in lab.presets))]
+                kept = still_true(edits, new, new, any(edits == each.edits_of(name) for each in views))
+            else:
+                # A picture that is still being computed has a passing title.
+                new = new if finished else replace(new, title=old.title)
+                kept = still_true(edits, old, new, same_subject(lab, then, state))
             lost += _lost(edits, kept)
             view = view.edited(name, **vars(kept))
     if not lost:

@@ -37,6 +37,11 @@ class Axis:
     def can_span(self, *ends: float) -> bool:
         return min(ends) > (0 if self.log else -1 if self.stretched else -math.inf)
 
+    def spanning(self, *values: float) -> "Axis":
+        """From the least of these to the greatest, in its own direction."""
+        low, high = (max(values), min(values)) if self.low > self.high else (min(values), max(values))
+        return replace(self, low=float(low), high=float(high))
+
     def means(self, other: "Axis") -> bool:
         """Whether a value stands for the same on both. On a blank axis only the same range vouches for it."""
         if self.hidden or other.hidden:
@@ -49,9 +54,8 @@ class Axis:
         """With room for the range of another that means the same."""
         if self == other or not self.can_span(other.low, other.high):
             return self
-        low, *_, high = sorted((self.low, self.high, other.low, other.high), reverse=self.low > self.high)
         ticks = self.ticks and tuple(sorted(dict((*(other.ticks or ()), *self.ticks)).items()))
-        return replace(self, low=low, high=high, ticks=ticks)
+        return replace(self.spanning(self.low, self.high, other.low, other.high), ticks=ticks)
 
 
 def blank(low: float, high: float) -> Axis:

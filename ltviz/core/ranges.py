@@ -24,7 +24,7 @@ def end_texts(axis: Axis) -> list[str]:
 
 def read_range(axis: Axis, texts: Sequence[str]) -> Range:
     """An end that is left empty is this axis's own. Raises InputError."""
-    own = sorted((axis.low, axis.high))
+    own = sorted((float(axis.low), float(axis.high)))
     low, high = (
         _end(axis, text.strip()) if text.strip() else end for text, end in zip(texts, own, strict=True)
     )

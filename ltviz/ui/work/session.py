@@ -471,8 +471,7 @@ class LabSession(QObject):
                 finished = shown.progress is None
                 view, message = without_stale(self.lab, view, seen, shown.state, shown.frame, end, finished)
                 told = told or message
-                if finished or not seen.knows(view):
-                    seen = seen.after(view, shown.state, shown.frame, end)
+                seen = seen.after(view, shown.state, shown.frame, end, finished)
                 if finished and side is self._own:
                     view = with_newcomers(view, seen, shown.frame)
                     seen = replace(seen, layout=tuple(shown.frame.laid_out))
