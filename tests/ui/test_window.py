@@ -10,6 +10,7 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox, QPlainTextEdit, QSlider, QWidget
 
+from ltviz.core.composing import chosen_figures
 from ltviz.core.memo import Memo
 from ltviz.core.scene import Scene
 from ltviz.labs.catalog import CATALOG, load_lab
@@ -59,7 +60,10 @@ def test_every_lab_fits_a_small_screen_and_names_its_controls(window, lab_id):
         settle_fully(window)
         assert window.minimumSizeHint().width() <= 1024 and window.minimumSizeHint().height() <= 768
         assert all(view.accessibleDescription() == session.frame.finding for view in views(window).values())
-        assert len(views(window)) == len(session.frame.figures) and not window.grab().isNull()
+        assert set(views(window)) == {
+            figure.id for figure in chosen_figures(session.frame, session.view).figures
+        }
+        assert not window.grab().isNull()
         assert window.presenter.active == presenting
         window.presenter.toggle()
     for field in session.lab.fields:
@@ -137,7 +141,7 @@ def test_typed_values_apply_and_a_mistake_keeps_the_last_picture(window):
 
 
 def test_a_rule_is_dragged_and_a_sweep_plays_as_one_step(window):
-    session = open_lab(window, "bias-variance")
+    session = open_lab(window, "bias-variance", view="parts", degree=2)
     view = views(window)["sweep"]
     (rule,) = draggables(window, view)
     start = QPoint(round(rule.x), round(rule.y) + 60)
@@ -177,7 +181,7 @@ def test_the_picture_after_a_drag_is_the_picture_drawn_afresh(window):
 
 
 def test_the_finding_hides_and_curves_pin(window):
-    open_lab(window, "bias-variance")
+    open_lab(window, "bias-variance", view="parts")
     shown = finding(window)
     shortcut(window, "H")
     assert finding(window) != shown and window.page.stage.readouts.pairs == []

@@ -12,6 +12,7 @@ from . import fields as f
 _VIEWS: dict[str, dict[str, object]] = {
     "fits": {},
     "along": {},
+    **{figure: {"view": "darts"} for figure in ("board", "tradeoff")},
     **{figure: {"view": "probe"} for figure in ("distribution", "dartboard")},
     **{panel: {"view": "compare"} for panel in page.PANELS},
 }
@@ -19,7 +20,7 @@ _VIEWS: dict[str, dict[str, object]] = {
 
 def _choose_terms(state: lt.State, tradeoff: computing.Tradeoff, gesture: lt.Gesture) -> lt.Changes:
     bar = min(max(round(gesture.y), 0), len(computing.TERM_SETS) - 1)
-    return {f.TERMS: readouts.terms_at(bar)} if gesture.figure == "terms" else {}
+    return {f.TERMS: readouts.terms_at(bar)} if gesture.figure in ("terms", "tradeoff") else {}
 
 
 def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
@@ -33,6 +34,9 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
 
 
 _TWO_POINTS = {"model": f.TWO_POINTS, "target": "sine", "trials": 5000}
+# Each choice of Show has a few of these.
+_FIGURES = *page.PANELS, "fits", "board", "dartboard", "sweep", "terms"
+_WITH_TARGET = lt.View(_FIGURES, controls=("target", "degree", "n", "noise", "view"))
 
 LAB = lt.Lab(
     id="bias-variance",
@@ -58,8 +62,10 @@ LAB = lt.Lab(
         ),
     ],
     presets=(
-        lt.Preset("three-degrees", "Degrees 1, 4 and 50", {"view": "compare", "degree": 4}),
-        lt.Preset("dartboard", "The dartboard of a straight line", {"view": "probe", "degree": 1}),
+        lt.Preset("scattered", "Degree 40: centered, but scattered", {"view": "darts", "degree": 40}),
+        lt.Preset("tradeoff", "Bias falls as variance rises", {"degree": 4}),
+        lt.Preset("three-degrees", "Too stiff, about right, too flexible", {"view": "compare", "degree": 4}),
+        lt.Preset("dartboard", "A line’s predictions at one x", {"view": "probe", "degree": 1}, lt.View()),
         lt.Preset(
             "ridge", "Ridge calms degree 50", {"design": "even", "n": 51, "degree": 50, "penalty": 0.1}
         ),
@@ -76,16 +82,18 @@ LAB = lt.Lab(
         lt.Preset("neighbors", "Nearest neighbors", {"model": "knn", "design": "even"}),
         lt.Preset("bagging", "Bagging lowers variance", {"model": "bagging"}),
         lt.Preset("boosting", "Boosting lowers bias", {"model": "boosting"}),
-        lt.Preset("own-target", "A target of your own", {"target": "sign(x - 0.3)", "degree": 5}),
-        lt.Preset("exercise-13", "Exercise 13: a line through two points", _TWO_POINTS),
-        lt.Preset("exercise-13-constant", "Exercise 13: a constant", _TWO_POINTS | {"terms": "1"}),
-        lt.Preset("exercise-13-origin", "Exercise 13: a line through 0", _TWO_POINTS | {"terms": "x"}),
         lt.Preset(
-            "exercise-13-unsettled", "Exercise 13: ax² + b never settles", _TWO_POINTS | {"terms": "1,x2"}
+            "own-target", "A target of your own", {"target": "sign(x - 0.3)", "degree": 5}, _WITH_TARGET
+        ),
+        lt.Preset("exercise-13", "A line through two points (Learning From Data)", _TWO_POINTS),
+        lt.Preset("exercise-13-constant", "Two points: a constant does better", _TWO_POINTS | {"terms": "1"}),
+        lt.Preset("exercise-13-origin", "Two points: a line through 0", _TWO_POINTS | {"terms": "x"}),
+        lt.Preset(
+            "exercise-13-unsettled", "Two points: ax² + b never settles", _TWO_POINTS | {"terms": "1,x2"}
         ),
         lt.Preset(
             "exercise-15",
-            "Exercise 15: Gaussian basis and penalty",
+            "A penalty trades variance for bias (Bishop)",
             {
                 "model": "gaussian",
                 "target": "sine",
@@ -96,5 +104,7 @@ LAB = lt.Lab(
             },
         ),
     ),
+    opening={"view": "darts", "degree": 1},
+    view=lt.View(_FIGURES),
     adjust=adjust,
 )

@@ -11,7 +11,7 @@ from ltviz.model.regression.designs import DESIGNS
 
 TWO_POINTS = "two-points"
 _POLYNOMIAL: lt.Condition = {"model": ("polynomial",)}
-_PROBED: lt.Condition = {"view": ("probe",)}
+_PROBED: lt.Condition = {"view": ("darts", "probe")}
 _SIMULATED = (*(name for name, entry in LEARNERS.items() if not entry.learner.linear), TWO_POINTS, ESTIMATOR)
 # Closed forms are quick enough for tenths.
 _CHANGES: dict[str, dict[str, Any]] = {
@@ -38,24 +38,36 @@ TERMS = lt.Subset(
 )
 N = lt.SAMPLE_SIZE.but(default=60, low=1, help="The size of each training set.")
 NOISE = lt.NOISE.but(default=0.5)
-TARGET = targets.TARGET.but(default="wave")
+TARGET = targets.TARGET.but(default="wave", more=True)
 VIEW = lt.Choice(
     "view",
     "Show",
     "parts",
-    {"parts": "Parts of the error", "probe": "Probe and dartboard", "compare": "Three side by side"},
+    {
+        "darts": "Fits as darts",
+        "parts": "Error curves",
+        "probe": "Predictions at one x",
+        "compare": "Three side by side",
+    },
     help="Which figures are shown.",
     view=True,
 )
 PROBE = lt.Real(
-    "probe", "Probe x₀", 0.3, -1, 1, help="Where the predictions are collected.", view=True, when=_PROBED
+    "probe",
+    "Probe x₀",
+    0.3,
+    -1,
+    1,
+    help="Where the predictions are collected.",
+    view=True,
+    more=True,
+    when=_PROBED,
 )
 SECOND_PROBE = PROBE.but(
     name="second_probe",
     label="Second probe x₁",
     default=-0.85,
     help="The input whose error is a dart’s height.",
-    more=True,
 )
 LEFT_DEGREE, RIGHT_DEGREE = (
     DEGREE.but(

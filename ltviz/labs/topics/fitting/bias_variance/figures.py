@@ -42,7 +42,7 @@ def fits_figure(pick: Pick, figure_id: str, title: str, *extra: lt.Mark, small: 
     )
 
 
-def _error_top(tradeoff: Tradeoff) -> float:
+def error_top(tradeoff: Tradeoff) -> float:
     """High enough for the simplest model and for one that copies the noise, but not for a blow-up."""
     parts = tradeoff.parts
     error = parts.error[np.isfinite(parts.error)]
@@ -57,7 +57,11 @@ def _error_top(tradeoff: Tradeoff) -> float:
 
 def along_figure(pick: Pick) -> lt.Figure:
     tradeoff = pick.of
-    along, top = tradeoff.parts.along, _error_top(tradeoff)
+    along, top = tradeoff.parts.along, error_top(tradeoff)
+    # A stiff model's error peaks well above its average over x, which is all that `top` allows for.
+    peaks = tradeoff.parts.noise + (along.bias2 + along.variance).max(axis=1)
+    stiff = (tradeoff.parts.bias2 > tradeoff.parts.variance) & (peaks <= 5 * top)
+    top = lt.nice_range([0, peaks.max(where=stiff, initial=top)], pad=0)[1]
     # A line's height is the sum so far, and its name must say so on hover and in a table.
     layers: dict[lt.Role, tuple[str, lt.Floats]] = {
         "noise": ("Noise", np.full_like(along.x, tradeoff.parts.noise)),
@@ -100,7 +104,7 @@ def _sweep_axis(tradeoff: Tradeoff, swept: lt.Ranged[Any]) -> lt.Axis:
 
 
 def _error_axis(state: lt.State, tradeoff: Tradeoff) -> lt.Axis:
-    top, parts = _error_top(tradeoff), tradeoff.parts
+    top, parts = error_top(tradeoff), tradeoff.parts
     if not state[f.LOG_SCALE]:
         return lt.Axis("Squared error", 0, top)
     least = max(min(parts.error.min(), parts.noise or math.inf) / 100, top * 1e-12)
@@ -163,7 +167,7 @@ def bars_figure(pick: Pick, figure_id: str, title: str, names: list[str]) -> lt.
         tradeoff.candidates.settings,
         tradeoff.simulated or tradeoff.parts,
     )
-    top, finite = 1.15 * _error_top(tradeoff), np.isfinite(parts.error)
+    top, finite = 1.15 * error_top(tradeoff), np.isfinite(parts.error)
     bias2 = parts.noise + np.maximum(np.nan_to_num(parts.bias2), 0)
     error, margin = simulated.error[finite], simulated.standard_errors[2, finite]
     bar = partial(lt.Bars, at=places, width=0.5, horizontal=True)

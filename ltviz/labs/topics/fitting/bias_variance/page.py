@@ -8,10 +8,17 @@ from ltviz.labs import kit as lt
 from . import fields as f
 from . import figures, words
 from .computing import GALLERY, TERM_SETS, Pick, Tradeoff
+from .darts import bias_band, board_figure
 from .probe import dartboard_figure, distribution_figure, probe_marks, take_probe
 from .readouts import LEARNER_READOUTS, TWO_POINT_READOUTS, Shown
 
 PANELS = "left", "middle", "right"
+_PROBING = "Drag the probes x₀ and x₁ across the fits."
+_SUMMANDS: dict[str, dict[str, object]] = {
+    "noise_variance": {"label": "Noise", "shown": True},
+    "error": {"label": "Their sum, the test error"},
+    "train_error": {"shown": False},
+}
 
 
 def _pick(state: lt.State, tradeoff: Tradeoff, field: lt.Ranged[Any]) -> Pick:
@@ -46,14 +53,34 @@ def present_two_points(state: lt.State, tradeoff: Tradeoff) -> lt.Frame:
     return _frame(state, pick, bars, TWO_POINT_READOUTS)
 
 
+def _darts_frame(state: lt.State, pick: Pick, sweep: lt.Figure, readouts: lt.Readouts[Shown]) -> lt.Frame:
+    tradeoff, probe, swept = pick.of, take_probe(state, pick), f.MODELS.setting(state)
+    title = "Each curve is fitted to a new sample"
+    fits = figures.fits_figure(pick, "fits", title, *probe_marks(state, tradeoff))
+    # The mean fit is the edge of the band.
+    marks = [bias_band(pick), *(mark for mark in fits.marks if mark.key != "mean")]
+    curves = replace(sweep, id="tradeoff", marks=[mark for mark in sweep.marks if mark.key != "train"])
+    return lt.Frame(
+        words.finding(pick, of_darts=True),
+        [replace(fits, marks=marks), board_figure(pick, probe), curves],
+        layout=["fits board"],
+        readouts=readouts.of(Shown(tradeoff, pick.index, probe)),
+        restated=_SUMMANDS,
+        warnings=words.warnings(state, pick, training=False),
+        hint=f"Drag the {swept.label} slider, and watch the darts." if swept else _PROBING,
+    )
+
+
 def _frame(state: lt.State, pick: Pick, sweep: lt.Figure, readouts: lt.Readouts[Shown]) -> lt.Frame:
+    if state[f.VIEW] == "darts":
+        return _darts_frame(state, pick, sweep, readouts)
     tradeoff, probe, hint = pick.of, None, ""
     title = f"{min(tradeoff.samples.trials, GALLERY)} fits with {pick.name}"
     worked = words.worked(state, pick)
     if state[f.VIEW] == "probe":
         probe = take_probe(state, pick)
         worked = words.probe_worked(pick, probe)
-        finding, hint = words.probe_finding(state, pick, probe), "Drag the probes x₀ and x₁ across the fits."
+        finding, hint = words.probe_finding(state, pick, probe), _PROBING
         shown = [
             figures.fits_figure(pick, "fits", title, *probe_marks(state, tradeoff)),
             distribution_figure(probe, tradeoff),

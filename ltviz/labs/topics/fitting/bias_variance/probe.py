@@ -67,7 +67,7 @@ def probe_marks(state: lt.State, tradeoff: Tradeoff) -> list[lt.Mark]:
     ]
 
 
-def _reach(tradeoff: Tradeoff) -> float:
+def reach_of(tradeoff: Tradeoff) -> float:
     """How far from the truth both pictures extend."""
     return lt.nice_range([0, max(2.5 * tradeoff.source.noise, 1.2 * usual_size(tradeoff.source.target))])[1]
 
@@ -78,7 +78,7 @@ def _outside(count: int, x: float, y: float) -> list[lt.Mark]:
 
 
 def distribution_figure(probe: Probe, tradeoff: Tradeoff) -> lt.Figure:
-    high = _reach(tradeoff)
+    high = reach_of(tradeoff)
     low, values = -high, probe.predictions[:, 0] - probe.truth[0]
     counts, edges = np.histogram(values, _BINS, (low, high))
     shares, width = counts / len(values), edges[1] - edges[0]
@@ -108,18 +108,29 @@ def distribution_figure(probe: Probe, tradeoff: Tradeoff) -> lt.Figure:
     return lt.Figure("distribution", f"{len(values)} predictions at x₀", *axes, marks)
 
 
-def dartboard_figure(probe: Probe, tradeoff: Tradeoff) -> lt.Figure:
-    reach, darts, center = _reach(tradeoff), probe.predictions - probe.truth, probe.mean - probe.truth
-    angles, radii = np.linspace(0, 2 * np.pi, 73), reach * np.array([[0.95], [0.65], [0.35]])
+def dart_marks(probe: Probe, reach: float) -> list[lt.Mark]:
+    """A dart is one fit's miss at x₀ across and at x₁ up. Those off the board are counted."""
+    darts, center = probe.predictions - probe.truth, probe.mean - probe.truth
+    on_board = darts[np.hypot(*darts.T) <= reach]
+    angles, radii = np.linspace(0, 2 * np.pi, 73), reach * np.array([[1], [0.75], [0.5], [0.25]])
     marks: list[lt.Mark] = [
-        lt.Line(
-            "rings", radii * np.cos(angles), radii * np.sin(angles), role="muted", weight="hair", dash="solid"
-        ),
-        lt.Points("darts", darts[:, 0], darts[:, 1], role="fit", size=4, opacity=0.5, label="Fits"),
-        lt.Points("target", [0], [0], role="truth", symbol="plus", size=14, label="Target"),
+        lt.Polygons(
+            f"ring-{ring}", radius * np.cos(angles), radius * np.sin(angles), role="truth", opacity=0.07
+        )
+        for ring, radius in enumerate(radii)
+    ]
+    marks += [
+        lt.Points("darts", *on_board.T, role="fit", size=5, opacity=0.6, label="Fits"),
+        lt.Points("target", [0], [0], role="truth", symbol="plus", size=16, label="Target"),
     ]
     if np.isfinite(center).all():
-        marks.append(lt.Arrows("bias", [0], [0], center[:1], center[1:], role="bias", label="Bias"))
-    marks += _outside(int(np.any(np.abs(darts) > reach, axis=1).sum()), reach, reach)
+        marks.append(
+            lt.Arrows("bias", [0], [0], center[:1], center[1:], role="bias", label="Bias", weight="bold")
+        )
+    return marks + _outside(len(darts) - len(on_board), reach, reach)
+
+
+def dartboard_figure(probe: Probe, tradeoff: Tradeoff) -> lt.Figure:
+    reach = reach_of(tradeoff)
     axes = lt.Axis("Miss at x₀", -reach, reach), lt.Axis("Miss at x₁", -reach, reach)
-    return lt.Figure("dartboard", "Dartboard", *axes, marks, equal=True)
+    return lt.Figure("dartboard", "Dartboard", *axes, dart_marks(probe, reach), equal=True)

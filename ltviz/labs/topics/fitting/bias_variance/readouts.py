@@ -35,10 +35,10 @@ def terms_at(index: int) -> tuple[str, ...]:
 _COMMON: list[lt.Readout[Shown]] = [
     lt.Readout("bias2", "Bias²", lambda s: s.bias2, shown=True),
     lt.Readout("variance", "Variance", lambda s: s.variance, shown=True),
+    lt.Readout("noise_variance", "Noise σ²", lambda s: s.of.parts.noise),
     lt.Readout("error", "Test error, over all x", lambda s: s.error, shown=True),
     lt.Readout("train_error", "Training error, at the inputs", lambda s: s.train, shown=True),
     lt.Readout("mean_slope", "Mean weight of x", lambda s: s.mean_slope, shown=True),
-    lt.Readout("noise_variance", "Noise σ²", lambda s: s.of.parts.noise),
     lt.Readout("best_error", "Least test error", lambda s: s.of.best.error),
     lt.Readout(
         "excess_over_best", "Test error above the least", lambda s: max(s.error - s.of.best.error, 0.0)

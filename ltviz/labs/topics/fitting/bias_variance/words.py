@@ -16,7 +16,7 @@ FORMULA = (
 )
 
 
-def finding(pick: Pick) -> str:
+def finding(pick: Pick, *, of_darts: bool = False) -> str:
     tradeoff, best = pick.of, pick.of.best
     opening, about = f"With {pick.name}", "about " if tradeoff.parts.trials else ""
     parts = f"{about}{lt.number(max(pick.bias2, 0))} and its variance {lt.number(pick.variance)}"
@@ -49,6 +49,9 @@ def finding(pick: Pick) -> str:
     )
     if not verdict:
         return f"{opening} the test error is {error}, against {least}. Its bias² is {parts}."
+    if of_darts:
+        seen = "miss in much the same way" if biased else "change with the sample"
+        return f"{opening} the model {verdict}: its fits {seen}. That is {'bias' if biased else 'variance'}."
     return (
         f"{opening} the model {verdict}: its test error is {error}, against {least}. "
         f"Most of the gap is {'bias²' if biased else 'variance'}."
@@ -124,8 +127,8 @@ def worked(state: lt.State, pick: Pick) -> str:
     return f"{text}; {note}" if note else text
 
 
-def warnings(state: lt.State, pick: Pick) -> list[str]:
-    found = [lt.Revealing(text) for text in (_doubt(pick), _training_above_test(pick)) if text]
+def warnings(state: lt.State, pick: Pick, *, training: bool = True) -> list[str]:
+    found = [lt.Revealing(text) for text in (_doubt(pick), _training_above_test(pick) * training) if text]
     if pick.bias2 < 0:
         negative = "This simulation cannot tell the average bias² from 0: its unbiased estimate is negative."
         found.append(lt.Revealing(negative))
