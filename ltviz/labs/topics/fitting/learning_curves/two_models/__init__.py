@@ -1,5 +1,7 @@
 """A simple and a complex model on the same training sets."""
 
+from typing import Literal
+
 import numpy as np
 
 from ltviz.labs import kit as lt
@@ -10,7 +12,7 @@ from ltviz.model.learning.sources import RowSource, TargetSource
 
 from .. import fields as f
 from ..curves import banded, bands_note, error_axis
-from .computing import FIELDS, MODEL, MODELS, TwoModels, compute
+from .computing import FIELDS, MODEL, MODELS, TRAINING, TwoModels, compute
 from .pair import READOUTS, Pair
 
 _LOOKS: dict[str, tuple[lt.Role, lt.Weight]] = {"simple": ("c0", "bold"), "complex": ("c1", "normal")}
@@ -42,7 +44,37 @@ def _sample_figure(comparison: TwoModels, places: dict[str, int]) -> lt.Figure:
             )
     size = 7 if comparison.n < 60 else 4
     marks.append(lt.Points("sample", fits.samples.x[0, :, 0], fits.samples.y[0], role="train", size=size))
-    return lt.Figure("sample", f"One training set of {comparison.n}", *axes, marks)
+    return lt.Figure("sample", f"One training set of {comparison.n} points", *axes, marks)
+
+
+def _levels(pair: Pair, places: dict[str, int], axis: lt.Axis) -> list[lt.Mark]:
+    """The medians that the finding quotes, on the vertical line. One above the plot points up."""
+    n, marks = pair.of.n, list[lt.Mark]()
+    ceiling = axis.high * (axis.low / axis.high) ** 0.1 if axis.log else 0.9 * axis.high
+    for kind, place in places.items():
+        level, role = float(pair.medians[1, place]), _LOOKS[kind][0]
+        if level >= axis.low:
+            text, height = (
+                (f"↑ {lt.number(level)}", ceiling) if level > axis.high else (lt.number(level), level)
+            )
+            # The two names stand on either side, so that they cannot collide where the curves cross.
+            side: Literal["left", "right"] = "right" if kind == "simple" else "left"
+            marks += [
+                lt.Points(f"{kind}-now", [n], [level], role=role, size=10, reveals=True),
+                lt.Text(
+                    f"{kind}-level",
+                    n,
+                    height,
+                    text,
+                    role=role,
+                    align=side,
+                    rise="above",
+                    gap=6,
+                    bold=True,
+                    reveals=True,
+                ),
+            ]
+    return marks
 
 
 def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
@@ -56,16 +88,11 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
     for kind, place in places.items():
         (role, weight), name = _LOOKS[kind], candidates.name(place)
         marks += banded(f"{kind}-test", sizes, curves.test[..., place], role, f"Test, {name}", weight)
-        marks.append(
-            lt.Line(
-                f"{kind}-train",
-                sizes,
-                curves.train[1, :, place],
-                role=role,
-                dash="dashed",
-                label=f"Train, {name}",
+        if state[TRAINING]:
+            train = curves.train[1, :, place]
+            marks.append(
+                lt.Line(f"{kind}-train", sizes, train, role=role, dash="dashed", label=f"Train, {name}")
             )
-        )
     if isinstance(source, TargetSource):
         marks.append(lt.Rule("noise", "y", source.noise**2, role="noise", label="Noise"))
     chosen = lt.Rule("chosen", "x", comparison.n, role="accent", sets=f.N)
@@ -74,7 +101,14 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
     y_axis = error_axis(state, known.min(initial=np.inf) / 2, 1.5 * comparison.spread, known.max(initial=0))
     figures = [
         _sample_figure(comparison, places),
-        lt.Figure("curves", "Median error against n", n_axis, y_axis, [*marks, chosen], clickable=True),
+        lt.Figure(
+            "curves",
+            f"Median error over {lt.count(state[f.TRIALS], 'training set')}",
+            n_axis,
+            y_axis,
+            [*marks, chosen, *_levels(pair, places, y_axis)],
+            clickable=True,
+        ),
     ]
     if candidates.entry:
         leaders = candidates.settings[np.nan_to_num(medians, nan=np.inf).argmin(axis=-1)]
@@ -95,6 +129,11 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
         r" \quad R = \mathrm{\mathbb{E}}\,(\hat f(x) - y)^2",
         worked=bands_note(state) + tested + f" {capitalized(candidates.note)}." * bool(candidates.note),
         readouts=READOUTS.of(pair),
+        restated={
+            f"{kind}_test_error": {"label": f"Median test error, {candidates.name(place)}", "shown": True}
+            for kind, place in places.items()
+            if candidates.entry
+        },
         warnings=warnings,
         limits={f.N.name: (2, comparison.draw.most)},
     )
@@ -102,7 +141,7 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
 
 EXPERIMENT = lt.Experiment(
     when={"experiment": ("two-models",)},
-    hint="Drag the vertical line along the curves.",
+    hint="Drag the vertical line to give both models more points.",
     fields=FIELDS,
     figures={"sample": {}, "best": {}, "curves": {}},
     readouts=READOUTS,

@@ -54,12 +54,20 @@ TARGET = targets.TARGET.but(default="degree-10", more=True, when={"data": (GENER
 DESIGN = lt.Choice(
     "design", "Inputs", "random", DESIGNS, help="How the inputs are placed.", more=True, when=TARGET.when
 )
+TRAINING = lt.Toggle(
+    "training_curves",
+    "Show training error",
+    True,
+    view=True,
+    help="Draws the training errors as dashed curves.",
+)
 FIELDS: tuple[lt.Field[Any], ...] = (
     f.EXPERIMENT,
     MODEL,
     f.N,
     *MODELS.settings,
     f.NOISE,
+    TRAINING,
     DATA,
     X,
     Y,

@@ -78,7 +78,9 @@ class Pair:
         # Near the crossing, the curve's few sizes and the chosen one may disagree by chance.
         if self.crossover is None or (n >= self.crossover) != (winner == high):
             return text
-        return f"{text} The median for {candidates.name(high)} is the lower from about n = {self.crossover}."
+        return (
+            f"{text} From about {self.crossover} points on, the median is lower for {candidates.name(high)}."
+        )
 
 
 def _no_fit(comparison: TwoModels, place: int) -> str:
@@ -98,7 +100,6 @@ def _of_each(side: int, kind: str) -> list[lt.Readout[Pair]]:
             f"{kind}_sample_error",
             f"Shown {kind} fit’s test error",
             lambda p: float(p.of.chosen[1, p.places[side], -1]) if p.of.candidates.entry else None,
-            shown=True,
         ),
         lt.Readout(
             f"{kind}_test_error",
@@ -124,7 +125,6 @@ READOUTS = lt.Readouts[Pair](
         "best",
         "Setting of least median error",
         lambda p: (p.of.candidates, int(np.nanargmin(p.medians[1]))),
-        shown=True,
     ),
     lt.Readout("train_error", "Median training error", lambda p: _alone(p, 0), shown=True),
     lt.Readout("test_error", "Median test error", lambda p: _alone(p, 1), shown=True),
