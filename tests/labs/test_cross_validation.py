@@ -162,7 +162,6 @@ def test_degenerate_points_give_a_finite_answer(points, tune, view):
         ({"points": ""}, "points must have"),
         ({"points": "1,1"}, "at least 2 points"),
         ({"points": "0,1; 1e-50,2; 2e-50,1; 1e50,3", "folds": 4, "tune": "lambda"}, "overflows"),
-        ({"n": 4}, "folds must be at most"),
         ({"method": "k-fold", "folds": "loo"}, "folds must be"),
         ({"degree": 9, "max_degree": 5}, "at most max_degree"),
         ({"corners": "1,1"}, "corners must be"),

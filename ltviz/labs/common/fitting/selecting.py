@@ -18,9 +18,11 @@ def fold_generator(seed: int) -> np.random.Generator:
 
 
 def seeded_folds(size: int, folds: int, seed: int) -> Splits:
-    if folds > size:
-        raise lt.InputError(f"folds must be at most the number of points, which is {size:,}, not {folds:,}.")
-    return k_fold(size, folds, fold_generator(seed))
+    return k_fold(size, min(folds, size), fold_generator(seed))
+
+
+def fold_warnings(size: int, folds: int) -> tuple[str, ...]:
+    return (f"There are only {size:,} points, so there are {size:,} folds.",) * (folds > size)
 
 
 def keep_within(

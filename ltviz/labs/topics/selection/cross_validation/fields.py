@@ -38,7 +38,7 @@ VIEW = lt.Choice(
     "view",
     "Show",
     "fit",
-    {"fit": "The fit", "folds": "The folds"},
+    {"fit": "Errors of every model", "folds": "Folds taking turns"},
     help="The fit to all training points, or one round of validation at a time.",
 )
 FOLD = lt.Integer(

@@ -1,19 +1,21 @@
 """The fit, the validation curve and the fold diagram."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.fitting.selecting import error_axis, on_log_axis, validation_marks
-from ltviz.model.learning.folds import Splits
 
 from .computing import MOST_RESIDUALS
 from .readouts import ChosenSetting
 
 _ROUNDS_DRAWN = 25
 _COLUMNS_DRAWN = 60
+_MARGIN = 0.26
+"""The width of the column of errors, as a share of a row's."""
 
 
 def fit_figure(chosen: ChosenSetting, title: str) -> lt.Figure:
@@ -72,8 +74,32 @@ def curve_figure(
     return lt.Figure("validation", title, across, up, marks, clickable=bool(swept))
 
 
-def folds_figure(splits: Splits, fold: int, *, partition: bool) -> lt.Figure:
+def errors_figure(curves: lt.Figure) -> lt.Figure:
+    """The validation curve with just the two errors that the data alone gives."""
+    marks = [mark for mark in curves.marks if mark.key in ("chosen", "training", "held-out", "least")]
+    return replace(curves, id="errors", marks=marks)
+
+
+def _round_errors(chosen: ChosenSetting, rounds: lt.Rows, left: float, right: float) -> list[lt.Mark]:
+    """A column beside the rows."""
+    errors = (
+        np.full(len(rounds), np.nan)
+        if chosen.index is None
+        else chosen.of.scores.by_round[chosen.index, rounds]
+    )
+    texts = np.array(["–" if np.isnan(error) else lt.number(error) for error in errors])
+    room, middle = (_MARGIN * (right - left), 0.9), right + _MARGIN / 2 * (right - left)
+    now = rounds == chosen.of.fold
+    column = partial(lt.Text, room=room, reveals=True)
+    return [
+        column("errors", np.full((~now).sum(), middle), rounds[~now] + 1, texts[~now].tolist(), role="muted"),
+        column("error", [middle], rounds[now] + 1, texts[now].tolist(), role="test", bold=True),
+    ]
+
+
+def folds_figure(setting: ChosenSetting, fold: int, *, partition: bool) -> lt.Figure:
     """A row for each round, a page of them at a time. A partition's points are listed fold by fold."""
+    splits = setting.of.splits
     first = fold - fold % _ROUNDS_DRAWN
     rounds = np.arange(first, min(first + _ROUNDS_DRAWN, len(splits)))
     if partition:
@@ -113,7 +139,21 @@ def folds_figure(splits: Splits, fold: int, *, partition: bool) -> lt.Figure:
                 opacity=1.0 if chosen else 0.6,
             ),
         ]
+    if right - left <= _COLUMNS_DRAWN:
+        cuts = np.arange(left + 1, right)[:, None].repeat(2, axis=1)
+        marks.append(
+            lt.Line(
+                "cuts",
+                cuts,
+                np.broadcast_to([first + 0.5, rounds[-1] + 1.5], cuts.shape),
+                role="paper",
+                weight="thin",
+            )
+        )
+    marks += _round_errors(setting, rounds, left, right)
     ticks = tuple((place, f"{place:,}") for place in (rounds + 1).tolist()) if len(rounds) <= 10 else None
     down = lt.Axis("Round", rounds[-1] + 1.5, first + 0.5, integer=True, ticks=ticks)
+    edge = right + _MARGIN * (right - left)
+    names = ((left + right) / 2, name), ((right + edge) / 2, "Error")
     title = "Each point is held out once" if partition else "Each round draws afresh"
-    return lt.Figure("folds", title, lt.Axis(name, left, right, integer=True), down, marks, clickable=True)
+    return lt.Figure("folds", title, lt.Axis("", left, edge, ticks=names), down, marks, clickable=True)
