@@ -277,7 +277,10 @@ def test_findings_agree_with_the_readouts():
             assert readouts["nonzero"] == (int(kept[1]) if kept else fields["degree"])
             least = readouts["cv_error"] <= readouts["best_cv_error"] * (1 + 1e-8)
             assert ("is the least found" in frame.finding) == least and (least or strength != best)
-            assert least or frame.finding.endswith(f"at λ = {number(best)}.")
+            alike = number(readouts["cv_error"]) == number(readouts["best_cv_error"])
+            assert least or frame.finding.endswith(
+                "about the least found." if alike else f"at λ = {number(best)}."
+            )
 
 
 def test_a_covered_title_does_not_list_the_weights_that_are_kept():

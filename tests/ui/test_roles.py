@@ -39,7 +39,7 @@ def use(window, preview):
 
 
 def test_a_click_changes_a_role_and_keeps_the_target_and_the_test_table(window, tmp_path):
-    session = open_lab(window, "regularization")
+    session = open_lab(window, "regularization", model="columns")
     driving.paste_cells(window, CELLS)
     assert about(window) == "Predicts “c” (a guess) from “a”, “zone” and “b”. Leaves out “id”."
     session.change({session.lab.named["y"]: "b"})
@@ -64,7 +64,7 @@ def test_a_click_changes_a_role_and_keeps_the_target_and_the_test_table(window, 
 
 
 def test_features_can_be_typed(window):
-    open_lab(window, "regularization")
+    open_lab(window, "regularization", model="columns")
     driving.paste_cells(window, CELLS)
     driving.type_into(driving.control(window, QLineEdit, "features typed"), "a, max(a, b)")
     assert value(window, "features") == ["a", "max(a, b)"] and "“max(a, b)”" in about(window)

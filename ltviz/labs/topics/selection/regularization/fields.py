@@ -34,10 +34,10 @@ MODEL = lt.Choice(
 SOURCE = CurveSource(n=20, samples=(_FIRST_TABLE, "auto", "wine", "iris"), tested=True)
 PENALTY = lt.Choice(
     "penalty",
-    "Penalty Ω",
+    "Penalty",
     "lasso",
     {"lasso": "Lasso (L1)", "ridge": "Ridge (L2)"},
-    help="The sum of the weights' sizes, or of their squares.",
+    help="Ω, the sum of the weights' sizes, or of their squares.",
 )
 STRENGTH = _Strength(
     "lambda",

@@ -7,7 +7,7 @@ import numpy as np
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.fitting.curve_source import Curve
-from ltviz.labs.common.fitting.selecting import seeded_folds
+from ltviz.labs.common.fitting.selecting import fold_warnings, seeded_folds
 from ltviz.model.learners.penalized import ErrorPath, PathFit, Penalized, ValidatedPath, validate_path
 
 from . import fields as f
@@ -79,9 +79,8 @@ def _fit(
 ) -> Fitted:
     if len(y) < 2:
         raise lt.InputError("Validation needs at least 2 points, not 1. Add points.")
-    if inputs[f.FOLDS] > len(y):
-        warnings += (f"There are only {len(y)} points, so there are {len(y)} folds.",)
-    splits = seeded_folds(len(y), min(inputs[f.FOLDS], len(y)), inputs[f.SOURCE.seed])
+    warnings += fold_warnings(len(y), inputs[f.FOLDS])
+    splits = seeded_folds(len(y), inputs[f.FOLDS], inputs[f.SOURCE.seed])
     # Among equally good columns lasso goes by name, so that their order in the table has no say.
     preferred = () if degree else tuple(sorted(range(len(names)), key=names.__getitem__))
     learner = Penalized(

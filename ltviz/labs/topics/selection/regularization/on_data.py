@@ -57,14 +57,16 @@ READOUTS = lt.Readouts[_Scored](
 )
 
 
-def _page(state: lt.State, fitted: Fitted, features: str, reach: float = 0) -> lt.Frame:
+def _page(state: lt.State, fitted: Fitted, features: str, *, powers: bool = False) -> lt.Frame:
     strength = state[f.STRENGTH]
     weights = fitted.fit.path.weights(strength)[0]
     scored = _Scored(fitted.paths, weights, fitted, strength, fitted.validated.error(strength))
     return lt.Frame(
         _finding(state[f.PENALTY], scored),
         [
-            fitted.paths.figure(strength, weights, reach, naming=not reach),
+            fitted.paths.sizes_figure(strength, weights)
+            if powers
+            else fitted.paths.figure(strength, weights),
             _validation_figure(fitted, strength),
         ],
         formula=FORMULAS[state[f.PENALTY]],
@@ -77,14 +79,12 @@ def _page(state: lt.State, fitted: Fitted, features: str, reach: float = 0) -> l
 
 def _present_polynomial(state: lt.State, result: FittedCurve) -> lt.Frame:
     curve, strength = result.curve, state[f.STRENGTH]
-    # This holds still while a point is dragged. Unstandardized powers are small, and need larger weights.
-    reach = (0.75 if state[f.STANDARDIZE] else 1.25) * float(np.ptp(curve.box[1]))
-    page = _page(state, result.fitted, "powers of u, the input mapped onto [−1, 1]", reach)
+    page = _page(state, result.fitted, "powers of u, the input mapped onto [−1, 1]", powers=True)
     free, fit = result.fitted.fit.predict(curve.grid[:, None], [0, strength])
     marks = [
         *curve.truth_marks(),
-        lt.Line("free", curve.grid, free, role="muted", weight="hair", label="λ → 0"),
-        lt.Line("fit", curve.grid, fit, role="fit", label="Fit"),
+        lt.Line("free", curve.grid, free, role="muted", label="No penalty"),
+        lt.Line("fit", curve.grid, fit, role="fit", weight="bold", label="With penalty"),
     ]
     training, test = np.split(curve.drawn, [curve.drawn.searchsorted(curve.training_size)])
     marks += [curve.points("train", "Training" if len(test) else "", training)]
@@ -92,9 +92,10 @@ def _present_polynomial(state: lt.State, result: FittedCurve) -> lt.Frame:
     title = f"Degree {state[f.DEGREE]}, {state[f.PENALTY]}, λ = {lt.number(strength)}"
     return replace(
         page,
-        figures=[curve.figure(title, marks), *page.figures],
+        figures=[curve.figure(title, marks), *page.figures, result.fitted.paths.bars_figure(strength)],
         layout=("fit paths", "fit validation"),
-        hint="Drag the vertical line to change λ, or drag a point." if curve.draggable else "",
+        restated={"omega": {"shown": False}},
+        hint="Drag the Strength λ slider" + (", or a point." if curve.draggable else "."),
     )
 
 
@@ -106,13 +107,17 @@ def _finding(penalty: str, scored: _Scored) -> str:
     )
     effect = f"{opening}, {penalty} keeps {kept} of {lt.count(size, 'weight')}"
     if penalty == "ridge" and kept == size:
-        effect = f"{opening}, ridge sets no weight to 0"
+        free, now = (lt.number(np.abs(each).max()) for each in (scored.paths.free, scored.weights))
+        shrunk = f"shrinks the largest weight from {free} to {now} in size"
+        smaller = free != now and np.abs(scored.weights).max() < np.abs(scored.paths.free).max()
+        effect = f"{opening}, ridge {shrunk if smaller else 'sets no weight to 0'}"
     if np.isnan(scored.error):
         return f"{effect}. Its held-out error is too large to compute."
+    here, least, best = map(lt.number, (scored.error, scored.least, scored.of.best))
     if scored.error <= scored.least * (1 + 1e-8):
-        return f"{effect}. Its held-out error, {lt.number(scored.error)}, is the least found."
-    here, least = lt.numbers_apart(scored.error, scored.least)
-    best = lt.number(scored.of.best)
+        return f"{effect}. Its held-out error, {here}, is the least found."
+    if here == least:
+        return f"{effect}. Its held-out error, {here}, is about the least found."
     return f"{effect}. Its held-out error is {here}; the least found is {least}, at λ = {best}."
 
 
@@ -178,7 +183,7 @@ POLYNOMIAL = lt.Experiment(
         f.STANDARDIZE,
         f.FOLDS,
     ),
-    figures={"fit": {}, "paths": {}, "validation": {}},
+    figures={"fit": {}, "weights": {}, "paths": {}, "validation": {}},
     readouts=READOUTS,
     actions=_ACTIONS,
     compute=fit_polynomial,

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -29,6 +29,8 @@ class Paths:
     strengths: lt.Floats
     """Where the paths are drawn, which includes every corner."""
     weights: lt.Floats
+    free: lt.Floats
+    """The weights with no penalty."""
     entries: dict[int, int] | None = None
     """For lasso, each feature's rank of entry, in that order. Those that tie go by name."""
     lambda_max: float | None = None
@@ -47,25 +49,21 @@ class Paths:
 
     @classmethod
     def of(cls, path: Path, names: Sequence[str], span: tuple[float, float]) -> Self:
-        strengths = np.geomspace(*span, 120)
+        strengths, free = np.geomspace(*span, 120), path.weights(0)[0]
         if not isinstance(path, LassoPath):
-            return cls(path, names, span, strengths, path.weights(strengths))
+            return cls(path, names, span, strengths, path.weights(strengths), free)
         strengths = np.union1d(strengths, path.knots[(path.knots > span[0]) & (path.knots < span[1])])
         entries = dict(sorted(path.entries.items(), key=lambda entry: (entry[1], names[entry[0]])))
-        return cls(path, names, span, strengths, path.weights(strengths), entries, float(path.knots[0]))
+        return cls(path, names, span, strengths, path.weights(strengths), free, entries, float(path.knots[0]))
 
-    def figure(
-        self, strength: float, weights: lt.Floats, reach: float = 0, *, naming: bool = True
-    ) -> lt.Figure:
+    def figure(self, strength: float, weights: lt.Floats, reach: float = 0) -> lt.Figure:
         """With a `reach`, the axis runs from −reach to reach, whatever the weights do."""
         low, high = self.span
         up = lt.Axis("Weight", *((-reach, reach) if reach else lt.nice_range(self.weights, [0], pad=0.05)))
         ranked = np.argsort(-np.abs(self.weights[0]), kind="stable").tolist()
-        named = (ranked if self.entries is None else [*self.entries])[:_MOST_NAMED] if naming else []
+        named = (ranked if self.entries is None else [*self.entries])[:_MOST_NAMED]
         rest = np.delete(self.weights.T, named, axis=0)
-        marks: list[lt.Mark] = [
-            lt.Line("rest", self.strengths, rest, role="muted" if naming else "fit", weight="hair")
-        ]
+        marks: list[lt.Mark] = [lt.Line("rest", self.strengths, rest, role="muted", weight="hair")]
         ranks = self.entries if named and self.entries and len(self.names) > 2 else {}
         if named:
             short = lt.abbreviated(self.names, 17)
@@ -86,21 +84,50 @@ class Paths:
             )
             taken = _LETTER_SHARE * (max(map(len, labels)) + 4)
             low = edge / (high / edge) ** (taken / (1 - taken))
-        marks += strength_rule(strength)
-        used = np.flatnonzero(weights)
-        if strength:
-            names = [self.names[j] for j in used.tolist()]
-            marks.append(
-                lt.Points(
-                    "now", np.full(len(used), strength), weights[used], role="accent", size=6, names=names
-                )
-            )
-        title = "Ridge weights" if self.entries is None else "Lasso weights"
-        if ranks:
-            title += ", numbered by entry"
-        elif not naming and self.entries is not None and 0 < len(used) <= _MOST_LISTED:
-            title = lt.Revealing(f"Lasso keeps {lt.listing(self.names[j] for j in used.tolist())}", title)
+        marks += self._chosen(strength, weights)
+        title = ("Ridge weights" if self.entries is None else "Lasso weights") + ", numbered by entry" * bool(
+            ranks
+        )
         return lt.Figure("paths", title, strength_axis(low, high, strength), up, marks, clickable=True)
+
+    def _chosen(self, strength: float, weights: lt.Floats) -> list[lt.Mark]:
+        used = np.flatnonzero(weights)
+        names = [self.names[j] for j in used.tolist()]
+        now = lt.Points(
+            "now", np.full(len(used), strength), weights[used], role="accent", size=6, names=names
+        )
+        return [*strength_rule(strength), now] if strength else []
+
+    @property
+    def _size_axis(self) -> lt.Axis:
+        """A wild polynomial's weights are thousands of times those of a calm one, and both must show."""
+        top = max(np.abs(self.free).max(), np.abs(self.weights).max()) or 1.0
+        high = lt.nice_range([top / 10, top], log=True)[1] if top > 10 else lt.nice_range([0, top])[1]
+        return lt.Axis("Size of weight (stretched scale)", 0, high, stretched=True)
+
+    def _sizes_title(self, weights: lt.Floats, otherwise: str) -> str:
+        used = [self.names[j] for j in np.flatnonzero(weights).tolist()]
+        listed = self.entries is not None and 0 < len(used) <= _MOST_LISTED
+        return lt.Revealing(f"Lasso keeps {lt.listing(used)}", otherwise) if listed else otherwise
+
+    def sizes_figure(self, strength: float, weights: lt.Floats) -> lt.Figure:
+        sizes = lt.Line("rest", self.strengths, np.abs(self.weights.T), role="fit", weight="hair")
+        title = self._sizes_title(weights, "Ridge weights" if self.entries is None else "Lasso weights")
+        axes = strength_axis(*self.span, strength), replace(self._size_axis, label="Size of weight")
+        return lt.Figure(
+            "paths", title, *axes, [sizes, *self._chosen(strength, np.abs(weights))], clickable=True
+        )
+
+    def bars_figure(self, strength: float) -> lt.Figure:
+        weights, powers = self.path.weights(strength)[0], np.arange(1, len(self.names) + 1)
+        marks = [
+            lt.Bars("free", powers, np.abs(self.free), role="muted", opacity=0.25, label="No penalty"),
+            lt.Bars("weights", powers, np.abs(weights), role="fit", label="With penalty", reveals=True),
+        ]
+        across = lt.Axis("Power of the input", 0.4, powers[-1] + 0.6, integer=True)
+        return lt.Figure(
+            "weights", self._sizes_title(weights, "The curve’s weights"), across, self._size_axis, marks
+        )
 
 
 def _spaced(heights: lt.Floats, axis: lt.Axis) -> lt.Floats:

@@ -126,7 +126,7 @@ def _plane(
         lt.Handles("size", [np.copysign(min(radius, _EDGE), -weights[0])], [0]),
     ]
     across, up = (lt.Axis(f"Weight {name}", -_EDGE, _EDGE) for name in _NAMES)
-    title = "A center in the gray gives a zero" if lasso else "The loss meets the disc"
+    title = f"The loss meets the {'diamond' if lasso else 'disc'}"
     return lt.Figure("plane", title, across, up, marks, equal=True)
 
 
@@ -137,7 +137,14 @@ def _corner_region(loss: QuadraticLoss, strength: float) -> lt.Polygons:
     inner = min(strength, 100) / 2 * loss.inverse_root @ loss.inverse_root.T @ signs
     far = 1000 * _DIAMOND
     outline = np.stack([inner, inner + far, np.roll(inner, -1, axis=1) + far], axis=-1).reshape(2, -1)
-    return lt.Polygons("zero", outline[0], outline[1], role="muted", opacity=0.16)
+    return lt.Polygons(
+        "zero",
+        outline[0],
+        outline[1],
+        role="muted",
+        opacity=0.16,
+        label="If least squares lies here, a weight is 0",
+    )
 
 
 def react(state: lt.State, loss: QuadraticLoss, gesture: lt.Gesture) -> lt.Changes:
