@@ -103,7 +103,7 @@ def test_the_last_degree_is_not_called_a_peak():
 def test_fitting_the_precisions_answers_the_warning():
     state = LAB.set(LAB.defaults, {"data": "auto", "degree": 2, "alpha": 4, "beta": 11.1})
     result = LAB.result(state)
-    assert "Fit α and β" in LAB.present(state, result).warnings[0]
+    assert "Fit prior and noise" in LAB.present(state, result).warnings[0]
     tuned = LAB.change(state, LAB.react(state, result, Gesture("action", mark="tune")))
     frame = LAB.present(tuned, LAB.result(tuned))
     assert not frame.warnings
@@ -252,7 +252,7 @@ def test_the_coin_is_judged_by_its_exact_odds():
         heads = int(rng.integers(flips + 1))
         lead = math.comb(flips, heads) * (flips + 1) - 2**flips
         finding = run(flips=flips, heads=heads).finding
-        assert ("favors a fair" if lead > 0 else "favors an unknown" if lead < 0 else "same") in finding
+        assert ("favors a fair" if lead > 0 else "favors a bent" if lead < 0 else "same") in finding
 
 
 def test_a_cover_hides_the_best_degree_and_the_next_term():

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.fitting.views import controls_but, plain_view
 
 from . import coin, polynomials, sequence
 from . import fields as f
@@ -34,28 +35,45 @@ def _noisy_cubic(prior_variance: float) -> dict[str, object]:
     }
 
 
+_EXPERIMENTS = polynomials.EXPERIMENT, coin.EXPERIMENT, sequence.EXPERIMENT
+_FIGURES = "prior", "fit", "mass", "mass", "terms", "terms", "models", "validation"
+_IN_FULL, _IN_PARTS = lt.View(_FIGURES), lt.View(("prior", "fit", "evidence", "validation"))
+
 LAB = lt.Lab(
     id="evidence",
-    experiments=[polynomials.EXPERIMENT, coin.EXPERIMENT, sequence.EXPERIMENT],
+    experiments=_EXPERIMENTS,
     presets=(
-        lt.Preset("coin", "A fair coin or an unknown bias?", {"models": "coin"}),
-        lt.Preset("euro", "140 heads in 250 spins of a euro", {"flips": 250, "heads": 140}),
-        lt.Preset("sequence", "What follows −1, 3, 7, 11?", {"models": "sequence"}),
-        lt.Preset("draws", "Prior and posterior draws", {"view": "draws", "n": 8}),
-        lt.Preset("against-validation", "Evidence against cross validation", {"view": "validation"}),
+        lt.Preset("coin", "A fair coin or a bent one?", {"models": "coin"}),
+        lt.Preset("euro", "140 heads in 250 spins of a euro (MacKay)", {"flips": 250, "heads": 140}),
+        lt.Preset("sequence", "What follows −1, 3, 7, 11? (MacKay)", {"models": "sequence"}, _IN_FULL),
+        lt.Preset("degrees", "Which degree made these points?", {"models": "polynomials"}),
+        lt.Preset("occam", "The Occam factor charges for flexibility", {"degree": 9}, _IN_PARTS),
+        lt.Preset("draws", "Prior and posterior draws", {"view": "draws", "n": 8}, _IN_FULL),
+        lt.Preset(
+            "against-validation", "Evidence against cross validation", {"view": "validation"}, lt.View()
+        ),
         lt.Preset(
             "cars",
             "Fuel economy against horsepower",
             {"data": "auto", "alpha": 0.01, "beta": 0.053, "degree": 2},
+            _IN_FULL,
         ),
-        lt.Preset("exercise-19", "Exercise 19: Bishop’s ten points", _bishop()),
-        lt.Preset("exercise-19-wide-prior", "Exercise 19: a cubic, prior variance 1", _noisy_cubic(1)),
+        lt.Preset("exercise-19", "The evidence of ten points (Bishop)", _bishop(), _IN_PARTS),
+        lt.Preset(
+            "exercise-19-wide-prior",
+            "A wide prior finds the cubic (Rogers and Girolami)",
+            _noisy_cubic(1),
+            _IN_FULL,
+        ),
         lt.Preset(
             "exercise-19-narrow-prior",
-            "Exercise 19: a cubic, prior variance 0.3",
+            "A narrow prior misses it (Rogers and Girolami)",
             _noisy_cubic(0.3) | {"degree": 7},
+            _IN_FULL,
         ),
     ),
+    opening={"models": "coin"},
+    view=plain_view(*_FIGURES, controls=controls_but(_EXPERIMENTS, (f.ALPHA, f.BETA))),
     adjust=f.adjust,
     about=lt.about_table,
 )

@@ -1,6 +1,7 @@
-"""A fair coin against one of unknown bias."""
+"""A fair coin against a bent one, whose chance of heads is unknown."""
 
 import math
+from functools import partial
 
 import numpy as np
 
@@ -15,7 +16,7 @@ _MOST_PAIRS = 40
 
 
 def compute(inputs: lt.State, context: lt.Context) -> lt.Floats:
-    """ln evidence of the fair coin and of the unknown bias, by the number of heads."""
+    """ln evidence of the fair coin and of the bent one, by the number of heads."""
     return np.array(coin_evidences(inputs[f.FLIPS], inputs[f.CONCENTRATION]))
 
 
@@ -28,12 +29,12 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
     if len(wins):
         marks.append(
             lt.Shade(
-                "wins", "x", wins[0] - 0.5, wins[-1] + 0.5, role="muted", label="Fair wins", reveals=True
+                "wins", "x", wins[0] - 0.5, wins[-1] + 0.5, role="muted", label="Fair coin wins", reveals=True
             )
         )
     for key, label, role, shift, evidence in (
-        ("fair", "Fair", SIMPLE, -0.21, fair),
-        ("biased", "Unknown bias", COMPLEX, 0.21, biased),
+        ("fair", "Fair coin", SIMPLE, -0.21, fair),
+        ("biased", "Bent coin, chance of heads unknown", COMPLEX, 0.21, biased),
     ):
         if flips <= _MOST_PAIRS:
             marks.append(lt.Bars(key, counts + shift, evidence, width=0.42, role=role, label=label))
@@ -43,25 +44,45 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
                 lt.Line(f"{key}-outline", counts, evidence, role=role, label=label, dash="solid"),
             ]
     marks.append(lt.Rule("observed", "x", heads, role="accent", sets=f.HEADS, threshold=True))
-    across = lt.Axis(f"Data set: heads in {lt.count(flips, 'flip')}", -0.7, flips + 0.7, integer=True)
-    up = lt.Axis("Evidence P(data | model)", *lt.nice_range([0], fair, biased))
+    across = lt.Axis(f"Heads in {lt.count(flips, 'flip')}", -0.7, flips + 0.7, integer=True)
+    top = lt.nice_range([0], fair, biased)[1]
+    if flips <= _MOST_PAIRS:
+        marks += _coins(flips, heads, 1.05 * top)
+    up = lt.Axis("Probability of the result (evidence)", 0, top * (1.2 if flips <= _MOST_PAIRS else 1))
     data = f"{lt.count(heads, 'head')} in {lt.count(flips, 'flip')}"
     if abs(leads[heads]) <= TIE:
         finding = f"Both models give {data} the same probability."
     else:
-        winner, loser = ("a fair coin", "an unknown bias")[:: 1 if leads[heads] > 0 else -1]
+        winner, loser = ("a fair coin", "a bent one") if leads[heads] > 0 else ("a bent coin", "a fair one")
         finding = f"The evidence of {data} favors {winner} over {loser}, {_odds(abs(leads[heads]))}."
+        finding += " The bent coin loses by spreading its bets over more results." * bool(leads[heads] > 0)
     return lt.Frame(
         finding,
         [
-            lt.Figure("mass", "Each model has a total of 1 to spread", across, up, marks, clickable=True),
-            posterior_figure(ln_evidence, ("Fair", "Unknown")),
+            lt.Figure("mass", "What each coin predicts", across, up, marks, clickable=True),
+            posterior_figure(ln_evidence, ("Fair", "Bent")),
         ],
         layout=("mass mass models",),
         formula=r"P(D|H) = \int P(D|\theta, H)\,p(\theta|H)\,d\theta, \qquad \sum_D P(D|H) = 1",
         readouts=READOUTS.of(ln_evidence),
+        restated={
+            "simple_evidence": {"label": "Evidence for the fair coin"},
+            "complex_evidence": {"label": "For the bent coin"},
+            "bayes_factor": {"label": "Bent ÷ fair"},
+        },
         limits={f.HEADS.name: (0, flips)},
     )
+
+
+def _coins(flips: int, heads: int, height: float) -> list[lt.Mark]:
+    """The flips in a row, heads first, so that the observed line parts them from the tails."""
+    x, y = np.arange(flips) + 0.5, np.full(flips, height)
+    coins = partial(lt.Points, size=30, room=0.94, symbol="circle")
+    return [
+        coins("heads", x[:heads], y[:heads], role="c4", opacity=0.5),
+        coins("tails", x[heads:], y[heads:], role="muted", opacity=0.3),
+        lt.Text("faces", x, y, [*"H" * heads, *"T" * (flips - heads)], room=(0.8, height / 10), bold=True),
+    ]
 
 
 def _odds(ln_factor: float) -> str:
@@ -71,7 +92,7 @@ def _odds(ln_factor: float) -> str:
 
 EXPERIMENT = lt.Experiment(
     when={"models": ("coin",)},
-    hint="Drag the vertical line to observe other data.",
+    hint="Drag the vertical line to change how many heads came up.",
     fields=(f.MODELS, f.FLIPS, f.HEADS, f.CONCENTRATION),
     figures={"mass": {}, "models": {}},
     readouts=READOUTS,

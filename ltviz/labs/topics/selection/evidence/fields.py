@@ -17,7 +17,7 @@ MODELS = lt.Choice(
     "models",
     "Compare",
     "polynomials",
-    {"polynomials": "Polynomial degrees", "coin": "Fair or biased coin", "sequence": "Rules for a sequence"},
+    {"polynomials": "Polynomial degrees", "coin": "Fair or bent coin", "sequence": "Rules for a sequence"},
     help="The models whose evidence is compared.",
 )
 SOURCE = CurveSource(n=25)
@@ -75,12 +75,13 @@ FLIPS = lt.Integer("flips", "Flips n", 20, 1, 1000, log=True, help="How often th
 HEADS = lt.Integer("heads", "Heads", 12, 0, 1000, view=True, playable=True, help="The observed data.")
 CONCENTRATION = lt.Real(
     "concentration",
-    "Prior on the bias, a",
+    "Prior on the bend, a",
     1,
     0.1,
     1000,
     log=True,
-    help="The unknown bias has a Beta(a, a) prior: uniform at 1, and close to fair when a is large.",
+    help="The bent coin’s chance of heads has a Beta(a, a) prior: uniform at 1, near ½ when a is large.",
+    more=True,
 )
 SEQUENCE = lt.Words(
     "sequence",

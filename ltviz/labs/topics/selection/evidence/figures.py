@@ -42,7 +42,13 @@ def fit_figure(state: lt.State, degrees: Degrees) -> lt.Figure:
     reach = WIDTHS * np.hypot(spread, noise)
     marks: list[lt.Mark] = [
         lt.Band(
-            "band", curve.grid, mean - reach, mean + reach, role="fit", label="New y, ±2 sd", opacity=0.14
+            "band",
+            curve.grid,
+            mean - reach,
+            mean + reach,
+            role="fit",
+            label="Likely new points",
+            opacity=0.14,
         ),
         lt.Line("draws", curve.grid, draws, role="fit", weight="hair", opacity=0.4),
         *curve.truth_marks(),
@@ -81,9 +87,14 @@ def evidence_figure(degrees: Degrees, degree: int) -> lt.Figure:
         lt.Line("evidence", places, total, role="ink", label="Evidence", dots=True),
         lt.Points("peak", [best], total[[best]], label="Most", symbol="star", size=16, reveals=True),
     ]
-    up = lt.Axis("ln p(D)", *lt.nice_range([floor, evidence.ln_fit.max()]))
+    up = lt.Axis("Natural logarithm", *lt.nice_range([floor, evidence.ln_fit.max()]))
     return lt.Figure(
-        "evidence", "Evidence = fit × Occam factor", degree_axis(places[-1]), up, marks, clickable=True
+        "evidence",
+        "ln evidence = ln fit + ln Occam factor",
+        degree_axis(places[-1]),
+        up,
+        marks,
+        clickable=True,
     )
 
 
@@ -93,8 +104,8 @@ def models_figure(degrees: Degrees, degree: int) -> lt.Figure:
         _chosen(degree),
         lt.Bars("posterior", places, degrees.posterior, role="fit", width=0.7, reveals=True),
     ]
-    up = share_axis("P(degree | data)")
-    return lt.Figure("models", "Posterior over degrees", degree_axis(places[-1]), up, marks, clickable=True)
+    up = share_axis("Probability, given the data")
+    return lt.Figure("models", "Which degree is it?", degree_axis(places[-1]), up, marks, clickable=True)
 
 
 def validation_figure(degrees: Degrees, scores: Scores, degree: int) -> lt.Figure:

@@ -27,12 +27,16 @@ class _Chosen:
 
 
 READOUTS = lt.Readouts[_Chosen](
-    lt.Readout("chosen_ln_fit", "Fit (ln)", lambda c: c.among(c.of.evidence.ln_fit), shown=True),
-    lt.Readout("chosen_ln_occam", "Occam factor (ln)", lambda c: c.among(c.of.evidence.ln_occam), shown=True),
+    lt.Readout("chosen_ln_fit", "Fit (ln)", lambda c: c.among(c.of.evidence.ln_fit)),
+    lt.Readout("chosen_ln_occam", "Occam factor (ln)", lambda c: c.among(c.of.evidence.ln_occam)),
+    lt.Readout("chosen_ln_evidence", "Evidence (ln)", lambda c: c.among(c.of.evidence.ln_evidence)),
     lt.Readout(
-        "chosen_ln_evidence", "Evidence (ln)", lambda c: c.among(c.of.evidence.ln_evidence), shown=True
+        "chosen_posterior",
+        "Posterior probability of this degree",
+        lambda c: c.among(c.of.posterior),
+        shown=True,
+        percent=True,
     ),
-    lt.Readout("chosen_posterior", "Posterior", lambda c: c.among(c.of.posterior), shown=True, percent=True),
     lt.Readout("ln_evidence", EVIDENCE_LABEL, lambda c: c.of.evidence.ln_evidence.tolist()),
     lt.Readout(
         "ln_fits",
@@ -131,7 +135,7 @@ def _warnings(state: lt.State, degrees: Degrees) -> list[str]:
     if seen is None or assumed / 3 < seen < 3 * assumed:
         return [*degrees.curve.warnings]
     start = f"β assumes noise of {lt.number(assumed, 2)}, but the points scatter by {lt.number(seen, 2)}"
-    advice = "Change β, or press “Fit α and β”."
+    advice = "Change β, or press “Fit prior and noise”."
     named = f"{start} about least squares of degree {degrees.best}. {advice}"
     return [*degrees.curve.warnings, lt.Revealing(named, f"{start}. {advice}")]
 
@@ -173,7 +177,7 @@ EXPERIMENT = lt.Experiment(
         "validation": {"view": "validation"},
     },
     readouts=READOUTS,
-    actions=(lt.Action("tune", "Fit α and β"),),
+    actions=(lt.Action("tune", "Fit prior and noise"),),
     compute=compute,
     present=present,
     react=react,

@@ -23,7 +23,7 @@ def posterior_figure(ln_evidence: lt.Floats, names: tuple[str, str]) -> lt.Figur
         lt.Text("shares", [0, 1], shares, texts, rise="above", gap=3, reveals=True),
     ]
     across = lt.Axis("Model", -0.6, 1.6, ticks=tuple(enumerate(names)))
-    return lt.Figure("models", "Posterior, from even odds", across, share_axis("P(model | data)"), marks)
+    return lt.Figure("models", "Which is it?", across, share_axis("Probability, from even odds"), marks)
 
 
 def _favored(ln_evidence: lt.Floats) -> str | None:
