@@ -1,13 +1,14 @@
 """The bootstrap of a statistic of one column, or of two."""
 
 import math
+from dataclasses import replace
 
 from ltviz.labs import kit as lt
 
 from . import fields as f
 from .computing import Bootstrap, compute
 from .distribution import DISTRIBUTION, distribution_figure
-from .figures import SAMPLE, column_figure, pairs_figure
+from .figures import DRAWS, MOST_TILES, SAMPLE, column_figure, draws_figure, pairs_figure
 from .sample import edit_values
 from .summary import READOUTS, Summary, place, summarize
 
@@ -54,7 +55,7 @@ def _finding(it: Summary, name: str) -> str:
     if it.is_extreme:
         return _failure(it, name)
     error = lt.number(it.standard_error)
-    said = f"{opening}, and {len(it.values):,} resamples put its standard error at {error}"
+    said = f"{opening}. Over {len(it.values):,} resamples it varies by about {error}, its standard error"
     if it.true_standard_error is not None:
         true = lt.number(it.true_standard_error, 3 if it.is_exact else 2)
         return f"{said}. The true standard error is {'' if it.is_exact else 'about '}{true}."
@@ -99,14 +100,22 @@ def present(state: lt.State, run: Bootstrap) -> lt.Frame:
     dragging = (
         "the vertical line" if state[f.STATISTIC] == "prediction" else "a point of the sample" * draggable
     )
+    figures = [drawn, distribution_figure(it, name[0].upper() + name[1:])]
+    hint = f"{f.PLAYING} Drag {dragging}." if dragging else ""
+    if drawn.id == SAMPLE and run.estimator.sample.n <= MOST_TILES:
+        figures.append(draws_figure(it, name))
+        hint = f"{f.PLAYING} Then change the values."
+    elif drawn.id == SAMPLE:
+        figures.append(replace(drawn, id=DRAWS))
     return lt.Frame(
         _finding(it, name),
-        [drawn, distribution_figure(it, name[0].upper() + name[1:])],
+        figures,
+        layout=(f"{drawn.id} {DISTRIBUTION}",),
         formula=_FORMULA,
         worked=_worked(it) + _ASSUMED * bool(run.estimator.fit),
         readouts=READOUTS.of(it),
         warnings=_warnings(it),
-        hint=f"{f.PLAYING} Drag {dragging}." if dragging else "",
+        hint=hint,
         limits={f.TERM.name: (0, state[f.DEGREE])} if run.estimator.fit else {},
     )
 
@@ -125,7 +134,7 @@ OF_COLUMN = lt.Experiment(
     when={"statistic": f.OF_COLUMN},
     hint=f.PLAYING,
     fields=(f.DATA, f.STATISTIC, f.X, f.VALUES, f.QUANTILE, f.POPULATION, *_LAST, f.ENDS),
-    figures={SAMPLE: {}, DISTRIBUTION: {}},
+    figures={SAMPLE: {}, DRAWS: {}, DISTRIBUTION: {}},
     readouts=READOUTS,
     compute=compute,
     present=present,

@@ -1,6 +1,7 @@
 """The sample beside one resample."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from . import fields as f
 from .sample import MOST_DOTS
 from .summary import Summary, place
 
-SAMPLE = "sample"
+SAMPLE, DRAWS = "sample", "draws"
+MOST_TILES = 16
 _DOTS_ACROSS, _BINS, _CURVES = 26, 40, 30
 _LOCATIONS = ("mean", "median", "quantile")
 _UPPER, _ROOM = 1.1, 0.8
@@ -97,6 +99,59 @@ def column_figure(it: Summary, name: str) -> lt.Figure:
     marks += _dots(it) if sample.n <= MOST_DOTS else _bars(it)
     title, up = f"{sample.n:,} draws with replacement", lt.Axis("", 0, _UPPER + 1.03, ticks=())
     return lt.Figure(SAMPLE, title, sample.across, up, marks, clickable=sample.n <= MOST_DOTS)
+
+
+def draws_figure(it: Summary, name: str) -> lt.Figure:
+    """A tile for each row, with an arrow to each of its copies. Both columns are sorted."""
+    sample, counts = it.run.estimator.sample, it.run.counts
+    slots, rows = np.arange(sample.n), np.repeat(np.arange(sample.n), counts)
+    values = sample.columns[0].tolist()
+    digits = max(4, *map(lt.digits_apart, values, values[1:]))
+    texts = np.array([lt.number(value, digits) for value in values])
+    tiles = partial(lt.Bars, horizontal=True, width=0.82, opacity=0.3)
+    marks: list[lt.Mark] = [
+        tiles("drawn", slots[counts > 0], 1, role="train", label="Drawn"),
+        tiles("left-out", slots[counts == 0], 1, role="muted", opacity=0.12, label="Left out"),
+        tiles("copies", slots, 3, base=2, role="test"),
+        lt.Arrows(
+            "arrows",
+            np.full(sample.n, 1.04),
+            rows,
+            np.full(sample.n, 1.96),
+            slots,
+            role="muted",
+            weight="thin",
+        ),
+    ]
+    sides: tuple[tuple[str, float, lt.Rows, float, lt.Role], ...] = (
+        ("The sample", 0.5, slots, it.estimate, "ink"),
+        (f"Resample {it.run.trials:,}", 2.5, rows, it.latest, "test"),
+    )
+    gap = 0.5 + sample.n / 16
+    for heading, x, shown, value, role in sides:
+        marks += [
+            lt.Text(
+                f"values-{role}",
+                np.full(sample.n, x),
+                slots,
+                texts[shown].tolist(),
+                room=(0.95, 0.8),
+                size="large",
+            ),
+            lt.Text(f"name-{role}", x, -gap, heading, bold=True),
+            lt.Text(
+                f"value-{role}",
+                x,
+                slots[-1] + gap,
+                f"{name} = {it.text(value)}",
+                role=role,
+                bold=True,
+                room=(1.5, gap),
+                reveals=True,
+            ),
+        ]
+    axes = lt.blank(-0.25, 3.25), lt.blank(slots[-1] + 1.5 * gap, -1.5 * gap)
+    return lt.Figure(DRAWS, f"Draw {sample.n} times, with replacement", *axes, marks)
 
 
 def pairs_figure(it: Summary) -> lt.Figure:
