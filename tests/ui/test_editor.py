@@ -64,6 +64,7 @@ def test_editing_keeps_what_it_does_not_show(window, answer):
 
 def test_series_are_offered_by_their_legend_names_and_kept_in_order(window):
     session = window.open_lab("bias-variance").session
+    session.load(session.lab.defaults)
     settle(window)
     editor = edit(window, Scene(session.lab, session.state))
     for place, name in enumerate(["Variance", "Fits"]):

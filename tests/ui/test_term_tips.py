@@ -29,7 +29,7 @@ def hover(widget, at):
 
 
 def test_a_hover_explains_the_finding_the_legend_and_the_readouts(window):
-    session = open_lab(window, "bias-variance")
+    session = open_lab(window, "bias-variance", view="parts")
     session.compose(type(session.view)(figures=("sweep",)))
     stage = window.page.stage
     assert "<b>Test set.</b>" in hover(stage.finding.label, QPoint(20, 10))

@@ -1,10 +1,12 @@
 """Bias, variance and noise, seen in many fits to the same target."""
 
+from functools import partial
 from typing import Any
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.fitting.learners import LEARNERS
 from ltviz.labs.common.fitting.models import ESTIMATOR
+from ltviz.labs.common.fitting.views import plain_view
 
 from . import computing, page, readouts
 from . import fields as f
@@ -37,6 +39,8 @@ _TWO_POINTS = {"model": f.TWO_POINTS, "target": "sine", "trials": 5000}
 # Each choice of Show has a few of these.
 _FIGURES = *page.PANELS, "fits", "board", "dartboard", "sweep", "terms"
 _WITH_TARGET = lt.View(_FIGURES, controls=("target", "degree", "n", "noise", "view"))
+# Beyond the darts, an example shows the formula and its numbers.
+_Preset = partial(lt.Preset, view=lt.View(_FIGURES))
 
 LAB = lt.Lab(
     id="bias-variance",
@@ -63,35 +67,33 @@ LAB = lt.Lab(
     ],
     presets=(
         lt.Preset("scattered", "Degree 40: centered, but scattered", {"view": "darts", "degree": 40}),
-        lt.Preset("tradeoff", "Bias falls as variance rises", {"degree": 4}),
-        lt.Preset("three-degrees", "Too stiff, about right, too flexible", {"view": "compare", "degree": 4}),
+        _Preset("tradeoff", "Bias falls as variance rises", {"degree": 4}),
+        _Preset("three-degrees", "Too stiff, about right, too flexible", {"view": "compare", "degree": 4}),
         lt.Preset("dartboard", "A line’s predictions at one x", {"view": "probe", "degree": 1}, lt.View()),
-        lt.Preset(
-            "ridge", "Ridge calms degree 50", {"design": "even", "n": 51, "degree": 50, "penalty": 0.1}
-        ),
-        lt.Preset(
+        _Preset("ridge", "Ridge calms degree 50", {"design": "even", "n": 51, "degree": 50, "penalty": 0.1}),
+        _Preset(
             "even-inputs",
             "Degree 50 on evenly spaced inputs",
             {"design": "even", "n": 51, "degree": 50, "log_scale": True},
         ),
-        lt.Preset(
+        _Preset(
             "random-inputs",
             "Random inputs and infinite variance",
             {"design": "random", "n": 20, "degree": 3, "log_scale": True},
         ),
-        lt.Preset("neighbors", "Nearest neighbors", {"model": "knn", "design": "even"}),
-        lt.Preset("bagging", "Bagging lowers variance", {"model": "bagging"}),
-        lt.Preset("boosting", "Boosting lowers bias", {"model": "boosting"}),
+        _Preset("neighbors", "Nearest neighbors", {"model": "knn", "design": "even"}),
+        _Preset("bagging", "Bagging lowers variance", {"model": "bagging"}),
+        _Preset("boosting", "Boosting lowers bias", {"model": "boosting"}),
         lt.Preset(
             "own-target", "A target of your own", {"target": "sign(x - 0.3)", "degree": 5}, _WITH_TARGET
         ),
-        lt.Preset("exercise-13", "A line through two points (Learning From Data)", _TWO_POINTS),
-        lt.Preset("exercise-13-constant", "Two points: a constant does better", _TWO_POINTS | {"terms": "1"}),
-        lt.Preset("exercise-13-origin", "Two points: a line through 0", _TWO_POINTS | {"terms": "x"}),
-        lt.Preset(
+        _Preset("exercise-13", "A line through two points (Learning From Data)", _TWO_POINTS),
+        _Preset("exercise-13-constant", "Two points: a constant does better", _TWO_POINTS | {"terms": "1"}),
+        _Preset("exercise-13-origin", "Two points: a line through 0", _TWO_POINTS | {"terms": "x"}),
+        _Preset(
             "exercise-13-unsettled", "Two points: ax² + b never settles", _TWO_POINTS | {"terms": "1,x2"}
         ),
-        lt.Preset(
+        _Preset(
             "exercise-15",
             "A penalty trades variance for bias (Bishop)",
             {
@@ -105,6 +107,6 @@ LAB = lt.Lab(
         ),
     ),
     opening={"view": "darts", "degree": 1},
-    view=lt.View(_FIGURES),
+    view=plain_view(*_FIGURES),
     adjust=adjust,
 )

@@ -97,7 +97,7 @@ def column_figure(it: Summary, name: str) -> lt.Figure:
         if it.state[f.STATISTIC] in _LOCATIONS:
             marks.append(lt.Line(key, [value] * 2, [floor, floor + _ROOM], role=role, weight="thin"))
     marks += _dots(it) if sample.n <= MOST_DOTS else _bars(it)
-    title, up = f"{sample.n:,} draws with replacement", lt.Axis("", 0, _UPPER + 1.03, ticks=())
+    title, up = f"The {sample.n:,} draws on a number line", lt.Axis("", 0, _UPPER + 1.03, ticks=())
     return lt.Figure(SAMPLE, title, sample.across, up, marks, clickable=sample.n <= MOST_DOTS)
 
 

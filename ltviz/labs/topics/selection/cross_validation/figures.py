@@ -77,7 +77,7 @@ def curve_figure(
 def errors_figure(curves: lt.Figure) -> lt.Figure:
     """The validation curve with just the two errors that the data alone gives."""
     marks = [mark for mark in curves.marks if mark.key in ("chosen", "training", "held-out", "least")]
-    return replace(curves, id="errors", marks=marks)
+    return replace(curves, id="errors", title="Training and held-out error", marks=marks)
 
 
 def _round_errors(chosen: ChosenSetting, rounds: lt.Rows, left: float, right: float) -> list[lt.Mark]:
