@@ -7,7 +7,8 @@ import pytest
 from PySide6.QtWidgets import QLabel
 
 from ltviz.api.request import Request
-from ltviz.core.question import LabLink, Option, Question
+from ltviz.api.result import Result
+from ltviz.core.question import Comparison, LabLink, Option, Question
 from ltviz.core.scene import Document, Scene
 from ltviz.files.scenes.document import save_document
 from ltviz.labs.catalog import load_lab
@@ -158,3 +159,40 @@ def test_a_private_note_is_nowhere_in_a_lesson(window):
     panel = study(window, slide(choice, note="Open.", private_note="Secret."))
     assert panel.width() > window.width() - 50
     assert not any("Secret" in each.text() for each in window.findChildren(QLabel))
+
+
+def test_next_brings_each_line_with_its_series_and_then_the_question(window):
+    lab = load_lab("cross-validation")
+    figure = Result.of(lab, lab.defaults).frame.figures[0]
+    first, second = [*dict.fromkeys(mark.label for mark in figure.marks if mark.label)][:2]
+    note = "One.\n\nTwo.\n\nThree."
+    scene = Scene(lab, lab.defaults, note=note, line_by_line=True, reveal=(first, second), question=COUNT)
+    panel = study(window, scene, slide(None))
+
+    def showing():
+        words = "".join(piece.run.text for piece in panel.note.label.pieces())
+        return words, window.page.session.view.edits_of(figure.id).hidden, panel.question.isVisible()
+
+    assert showing() == ("One.", (second,), False)
+    press(panel, "Next")
+    assert showing() == ("One.Two.", (), False)
+    press(panel, "Next")
+    assert showing() == ("One.Two.Three.", (), True)
+    press(panel, "Skip")
+    press(panel, "Back")
+    assert showing() == ("One.Two.Three.", (), True)
+
+
+def test_a_construction_is_checked_as_it_will_be_marked(window):
+    lab = load_lab("evidence")
+    start = lab.set(lab.defaults, {"flips": 10, "heads": 5})
+    question = Question(
+        "construct", "Push it.", goal=(Comparison("flips", ">", 10), Comparison("heads", "=", 3))
+    )
+    panel = study(window, Scene(lab, start, unlocked=("heads",), question=question))
+    for heads in (20, 3):
+        window.page.session.change({lab.named["heads"]: heads})
+    assert value(window, "flips") == 20
+    press(panel, "Check")
+    finish_waiting(window)
+    assert value(window, "flips") == 10 and panel.question.verdict.text() == "Not yet."

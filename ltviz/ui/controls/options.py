@@ -23,10 +23,10 @@ class _Caption(QLabel):
         self._box.click()
 
 
-def captioned(box: QAbstractButton, text: str) -> QWidget:
+def captioned(box: QAbstractButton, text: str, caption: QLabel | None = None) -> QWidget:
     """A check box or radio button with a label that wraps, which Qt's own cannot."""
     box.setAccessibleName(text)
-    layout = row(box, _Caption(box, text), gap=0)
+    layout = row(box, caption or _Caption(box, text), gap=0)
     layout.setStretch(1, 1)
     return holder(layout)
 

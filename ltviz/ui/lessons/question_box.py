@@ -1,15 +1,17 @@
 """Asking one question. A wrong answer gets a reason, then a hint, then a solution to show."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QButtonGroup, QRadioButton, QWidget
 
 from ltviz.api.result import Result
 from ltviz.core.answers import Answer, Help, Move
 from ltviz.core.errors import InputError
 from ltviz.core.expressions.parsing import ExpressionError
-from ltviz.core.markup import LONGEST_TEXT
+from ltviz.core.locks import within_locks
+from ltviz.core.markup import LONGEST_TEXT, blocks
 from ltviz.core.placeholders import fill
 from ltviz.core.question import Facts, facts_of
 from ltviz.core.scene import Scene
@@ -19,12 +21,21 @@ from ltviz.ui.controls.options import captioned
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.inputs import LineBox, TextBox
 from ltviz.ui.kit.widgets import button, column, holder, label, row, set_kind
-from ltviz.ui.text.prose import Prose
+from ltviz.ui.text.prose import MathLabel, Prose
 from ltviz.ui.text.scene_prose import SceneProse
 from ltviz.ui.work.checking import Check
 from ltviz.ui.work.session import LabSession
 
 _MOVED_ON = "The lab has changed. What follows is about the setting that was checked."
+
+
+class _OptionLabel(MathLabel):
+    def __init__(self, radio: QRadioButton, appearance: Appearance, text: str) -> None:
+        super().__init__(appearance, text)
+        self._radio = radio
+
+    def mousePressEvent(self, event: object) -> None:
+        self._radio.click()
 
 
 class QuestionBox(QWidget):
@@ -54,7 +65,7 @@ class QuestionBox(QWidget):
         choices = []
         for place, option in enumerate(question.options if question.kind == "choice" else ()):
             self.options.addButton(radio := QRadioButton(), place)
-            choices.append(captioned(radio, option.text))
+            choices.append(captioned(radio, option.text, _OptionLabel(radio, appearance, option.text)))
         self._asked_for = "Your prediction" if predicting else "Your answer"
         closeness = f"within {percent(question.tolerance)}" if question.tolerance else "exactly"
         self.guess, self.essay = LineBox(placeholder=f"{self._asked_for}, {closeness}"), TextBox()
@@ -71,12 +82,14 @@ class QuestionBox(QWidget):
             "Show a model answer" if writing else "Show the solution", lambda: self._with_outcome(None)
         )
         self._forfeit = label("Once it is shown, no later answer counts.", "soft")
+        self._forfeit.setAlignment(Qt.AlignmentFlag.AlignRight)
         back = button("Go back to it", lambda: session.load(self._judged or session.state), "link")
         self.moved_on = holder(column(label(_MOVED_ON, "warning"), row(back, None), gap=0))
         heading = label("Predict" if predicting else "Your turn", "soft")
         asking = (heading, self.prompt, *choices, self.guess, self.essay)
         telling = (self.moved_on, self.verdict, self.feedback, self.hint)
-        buttons = row(self.check, self.hint_button, self.solution_button, None)
+        # A double click on Hint must not land on the solution.
+        buttons = row(self.check, self.hint_button, None, self.solution_button)
         self.setLayout(column(*asking, *telling, buttons, self._forfeit))
         self.guess.setVisible(question.kind == "number")
         self.essay.setVisible(writing)
@@ -114,8 +127,14 @@ class QuestionBox(QWidget):
         boxes: dict[str, QWidget] = {"number": self.guess, "text": self.essay}
         return boxes.get(self._question.kind) or self.options.button(0) or self.check
 
+    @property
+    def news(self) -> QWidget:
+        """Where what was last said begins."""
+        return next(each for each in (self.verdict, self.hint, self) if not each.isHidden())
+
     def _written(self) -> None:
         text = self.essay.toPlainText()
+        self.check.show()
         self.moved.emit(text[:LONGEST_TEXT], False)
         if len(text) > LONGEST_TEXT:
             self._say(f"Only the first {LONGEST_TEXT:,} characters are kept. Shorten it.", "error")
@@ -131,8 +150,7 @@ class QuestionBox(QWidget):
         elif kind == "construct" and session.failure:
             self._say(f"The lab cannot show this setting. {session.failure}", "error")
         elif kind == "construct":
-            state = session.state
-            self._with_facts(state, lambda facts: self._judge(facts, state))
+            self._check_construction()
         elif kind == "choice" and self.options.checkedId() < 0:
             self._say("Choose an answer first.", "soft")
         elif kind == "choice":
@@ -140,11 +158,22 @@ class QuestionBox(QWidget):
         else:
             self._with_outcome(self.guess.text().strip())
 
+    def _check_construction(self) -> None:
+        """As it will be marked: a locked field that another one has pushed along goes back first."""
+        session, lab = self._session, self._scene.lab
+        with suppress(InputError):
+            allowed = within_locks(self._scene, session.state)
+            if any(lab.applies(allowed, each) for each in allowed.differences(session.state)):
+                session.load(allowed)
+        state = session.state
+        self._with_facts(state, lambda facts: self._judge(facts, state))
+
     def _done_writing(self) -> None:
         if not self.essay.toPlainText().strip():
             self._say("Write your answer first.", "soft")
             return
         self._say("Kept as you wrote it. Free text is not judged here.", "good")
+        self.check.hide()
         self._offer_solution()
         self.ended.emit()
 
@@ -201,7 +230,8 @@ class QuestionBox(QWidget):
 
     def _show_hint(self) -> None:
         if self._question.hint:
-            self.hint.set_text(f"Hint: {self._question.hint}")
+            runs_on = all(block.kind == "paragraph" for block in blocks(self._question.hint)[:1])
+            self.hint.set_text(("Hint: " if runs_on else "Hint:\n\n") + self._question.hint)
             self.hint.show()
             if self._question.kind != "text":
                 self.moved.emit(Help.HINT, False)

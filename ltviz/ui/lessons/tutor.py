@@ -79,13 +79,14 @@ class Tutor(QObject):
         self.entered.emit()
 
     def hand_in(self) -> None:
+        """The lesson on show, or the last one."""
         from ltviz.ui.lessons.hand_in_dialog import HandInDialog
 
         def saved(name: str, path: Path) -> None:
             self._autosaver.prefer("student", name)
             tell(self._window, f"Your answers are in {path}. Send that file to your instructor.")
 
-        if not (self.active and self.panel.key and self.panel.lesson.questions):
+        if not (self.panel.key and self.panel.lesson.questions):
             tell(self._window, "Open the lesson whose answers you want to hand in.")
             return
         panel, name = self.panel, self._autosaver.preference("student", "")
