@@ -14,16 +14,18 @@ from ltviz.files.loading import Report
 from ltviz.files.scenes import SUFFIX, hand_in
 from ltviz.files.scenes.document import open_document
 from ltviz.labs.catalog import load_lab
+from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.file_dialogs import choose_to_open, choose_to_save
 from ltviz.ui.kit.inputs import TextBox
-from ltviz.ui.kit.widgets import button, column, label, row, tooltip
+from ltviz.ui.kit.widgets import button, column, label, row
+from ltviz.ui.text.prose import MathLabel
 from ltviz.ui.work.waiting import wait_for
 
 _WIDEST_COLUMN = 220
 
 
 class MarksDialog(QDialog):
-    def __init__(self, parent: QWidget, lesson: Document, path: Path | None) -> None:
+    def __init__(self, parent: QWidget, appearance: Appearance, lesson: Document, path: Path | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Mark homework")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -38,6 +40,7 @@ class MarksDialog(QDialog):
         self.table.setTabKeyNavigation(False)
         self.table.setWordWrap(False)
         self.table.currentItemChanged.connect(self._show_cell)
+        self._prompt = MathLabel(appearance, kind="strong")
         self.cell, self.notices = TextBox(), TextBox()
         self.cell.setPlaceholderText("Click a cell to read it in full, with its question.")
         for box, name in ((self.cell, "The cell in full"), (self.notices, "To look into")):
@@ -63,7 +66,9 @@ class MarksDialog(QDialog):
         foot = row(label(NOT_FOR_EXAMS, "soft"), button("Close", self.reject), self._save)
         for each in (head, foot):
             each.setStretch(0, 1)
-        self.setLayout(column(head, self.status, self.table, self.cell, self.notices, foot, margin=12))
+        self.setLayout(
+            column(head, self.status, self.table, self._prompt, self.cell, self.notices, foot, margin=12)
+        )
         self._show()
 
     def use_lesson(self, path: Path) -> None:
@@ -118,9 +123,7 @@ class MarksDialog(QDialog):
         view.setColumnCount(len(heads) - 1)
         # As the rows' headings, the names stay in sight while the questions scroll.
         view.setVerticalHeaderLabels([shortened(str(cells[0]), 30) for cells in rows])
-        for across, prompt in enumerate(self._prompts):
-            view.setHorizontalHeaderItem(across, item := QTableWidgetItem(str(heads[across + 1])))
-            item.setToolTip(tooltip(shortened(prompt, 400)))
+        view.setHorizontalHeaderLabels([*map(str, heads[1:])])
         for down, cells in enumerate(rows):
             for across, cell in enumerate(cells[1:]):
                 whole = "" if cell is None else str(cell)
@@ -133,8 +136,8 @@ class MarksDialog(QDialog):
             view.setColumnWidth(across, min(view.columnWidth(across), _WIDEST_COLUMN))
 
     def _show_cell(self, item: QTableWidgetItem | None) -> None:
-        lines = (self._prompts[item.column()], item.data(Qt.ItemDataRole.UserRole)) if item else ()
-        self.cell.setPlainText("\n".join(filter(None, lines)))
+        self._prompt.setText(shortened(self._prompts[item.column()], 400) if item else "")
+        self.cell.setPlainText(item.data(Qt.ItemDataRole.UserRole) if item else "")
 
     def save(self, output: Path) -> None:
         marks, inputs = self._marks, [*self._files, *filter(None, [self._path])]

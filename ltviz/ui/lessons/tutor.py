@@ -100,7 +100,10 @@ class Tutor(QObject):
 
         path = lesson_paths().get(self.panel.key) if self.active else None
         MarksDialog(
-            self._window, self.panel.lesson if path else lecture.document, path or lecture.path
+            self._window,
+            self._appearance,
+            self.panel.lesson if path else lecture.document,
+            path or lecture.path,
         ).open()
 
     def leave(self) -> None:
