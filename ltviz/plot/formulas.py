@@ -13,8 +13,6 @@ from ltviz.core.latex import LONGEST_FORMULA
 
 MATH_SCALE = 1.12
 """The size of a formula in a line of text, against the text's: its font has smaller letters."""
-_LARGEST = 200
-"""In ems. Scaled to fit, a larger formula would be a speck."""
 _MOST_KEPT = 4000
 
 
@@ -92,8 +90,6 @@ def _typeset(latex: str, display: bool) -> Formula:
     vertices, codes = (np.concatenate(column) for column in zip(*drawn, strict=True))
     vertices = vertices / layout.EM
     (left, bottom), (right, top) = vertices.min(axis=0), vertices.max(axis=0)
-    if max(right - left, top - bottom, width / layout.EM) > _LARGEST:
-        raise InputError("The formula is too large to show. Break it into several.")
     vertices[:, 0] -= min(left, 0)
     ends = np.cumsum([len(outline[1]) if outline else 0 for outline in outlines]).tolist()
     rows = (*(end for end, outline in zip(ends, outlines, strict=True) if not outline), len(codes))

@@ -114,6 +114,7 @@ def test_spaces_and_sizes_are_tex_s():
         ("x^a^b", "two superscripts"),
         (r"\text{中}", "中"),
         (r"\,", "empty"),
+        ("&" * 500 + r"\\" * 500, "cells"),
         ("x" * 5000, "longer"),
         ("{" * 100 + "}" * 100, "deep"),
         (r"\text{" + "{" * 100, "deep"),
@@ -128,9 +129,9 @@ def test_a_fault_is_named(latex, named):
 
 def test_any_run_of_commands_gives_a_formula_or_a_reason():
     words = (
-        r"x 1 { } { } {} ^ _ ' & \\ \frac \sqrt [ ] \left( \right) \middle| \big. \hat \widehat \not \text \sum "
+        r"x 1 { } { } {} ^ _ ' & \\ \frac \sqrt [ ] \left( \right) \middle| \big. \hat \widehat "
         r"\limits \underbrace \over \begin{cases} \end{cases} \hline \tag{} \boxed "
-        r"\overline \phantom \, ² $ "
+        r"\not \text \sum \overline \phantom \, ² $ "
         r"\xrightarrow \displaystyle \operatorname* \substack \overset \begin{array}{|c} \end{array} ̂ \ "
     )
     rng = random.Random(0)

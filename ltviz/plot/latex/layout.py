@@ -20,6 +20,8 @@ from ltviz.core.errors import InputError, quoted
 from ltviz.plot.latex import CLOSE, CURVE, LINE, MOVE
 
 EM = 24
+_LARGEST = 200 * EM
+"""Scaled to fit, a larger formula would be a speck."""
 _BESIDE_FRACTION = 0.1
 _SPACES = {
     "ord": "0 1 2 3 0 0 0 1",
@@ -93,6 +95,8 @@ class _Row(Mrow, tag="row"):
         if top < bottom or element.get("unseen") == "h":
             top = bottom = 0
         x = 0 if element.get("unseen") == "v" else x + padding + float(element.get("ems", 0)) * self.glyphsize
+        if max(abs(x), top - bottom) > _LARGEST:
+            raise InputError("The formula is too large to show. Break it into several.")
         self._xadvance = x
         self.bbox = self.nodes[0].bbox if element.get("bare") else BBox(0, x, bottom - padding, top + padding)
 

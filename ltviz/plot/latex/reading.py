@@ -17,6 +17,7 @@ from ltviz.core.latex import DERIVATIONS, environment, tokens
 from ltviz.plot.latex import vocabulary as known
 
 DEEPEST = 25
+MOST_CELLS = 400
 _RAISED = {"<super>": "^", "<sub>": "_"}
 _ENDS = ("", "}", "&", "\\\\", r"\right", r"\hline")
 _MISPLACED = {
@@ -109,7 +110,7 @@ def mathml(latex: str, display: bool) -> Element:
 class _Reader:
     def __init__(self, latex: str) -> None:
         self._tokens = deque(tokens(latex))
-        self._depth = 0
+        self._depth = self._cells = 0
         self._tags: list[Element] = []
 
     def _peek(self) -> str:
@@ -428,6 +429,9 @@ class _Reader:
         if len(rows) > 1 and len(rows[-1]) == 1 and not len(rows[-1][0]):
             rows.pop()
         widest = max(map(len, rows))
+        self._cells += len(rows) * widest
+        if self._cells > MOST_CELLS:
+            raise InputError(f"The formula's rows and columns make more than {MOST_CELLS} cells.")
         if steps and len(rows) == widest == 1:
             return _row(*rows[0][0], *tags[0], displaystyle=str(mode.display).lower())
         columns = "rl" if steps and widest > 1 and columns == "c" else columns

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import cache, lru_cache
 
 import numpy as np
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath
 
 from ltviz.plot.formulas import Formula, attempt, known
@@ -18,7 +18,7 @@ _DETAIL = 100
 
 class Typesetter(QObject):
     progressed = Signal()
-    """More formulas are ready. It fires on the window's thread, at most once in a frame."""
+    """All that was asked for is ready. To tell of each formula would lay a long note out once for each."""
     relabeled = Signal()
     """The same, if a figure was waiting for one."""
     _finished = Signal()
@@ -28,9 +28,7 @@ class Typesetter(QObject):
         self._waiting: dict[tuple[str, bool], None] = {}
         """In order. The first is being typeset."""
         self.edition, self._label_waits = 0, False
-        self._timer = QTimer(self, singleShot=True, interval=15)
-        self._timer.timeout.connect(self._tell)
-        self._finished.connect(self._announce)
+        self._finished.connect(self._go_on)
 
     def find(self, latex: str, display: bool = False) -> Formula | str | None:
         """As `known`, and it begins on a formula that is not."""
@@ -59,14 +57,11 @@ class Typesetter(QObject):
 
         threading.Thread(target=work, daemon=True).start()
 
-    def _announce(self) -> None:
+    def _go_on(self) -> None:
         del self._waiting[next(iter(self._waiting))]
         if self._waiting:
             self._start()
-        if not self._timer.isActive():
-            self._timer.start()
-
-    def _tell(self) -> None:
+            return
         self.progressed.emit()
         if self._label_waits:
             self.edition, self._label_waits = self.edition + 1, False
