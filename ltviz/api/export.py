@@ -15,7 +15,7 @@ from ltviz.api.options import Options, format_of
 from ltviz.api.result import Result
 from ltviz.core.context import Context
 from ltviz.core.errors import InputError
-from ltviz.core.markup import blocks
+from ltviz.core.markup import blocks, one_line
 from ltviz.core.memo import Memo
 from ltviz.core.placeholders import fill
 from ltviz.core.scene import Scene
@@ -138,12 +138,11 @@ def export_handout(
         except InputError as error:
             raise InputError(f"Scene {done + 1}: {error}") from error
         computed(done + 1, result)
-        text = scene.note
+        note = [*blocks(fill(scene.note, scene.lab, result.facts))]
         if question := scene.question:
-            text += f"\n\n{question.prompt}\n\n" + "".join(
-                f"- {option.text}\n" for option in question.options
-            )
-        pages.append(replace(page, title=scene.title, note=blocks(fill(text, scene.lab, result.facts))))
+            note += blocks(fill(question.prompt, scene.lab, result.facts))
+            note += [replace(one_line(each.text), depth=1, marker="•") for each in question.options]
+        pages.append(replace(page, title=scene.title, note=note))
     drawn = io.BytesIO()
     # The fonts are written when the file closes, so that too must happen under our settings.
     with drawing(), PdfPages(drawn, metadata=_UNDATED["pdf"]) as pdf:

@@ -148,7 +148,7 @@ class Frame:
     A figure that is left out of it shows only when a View or an export asks for it.
     """
     formula: str = ""
-    """matplotlib mathtext without dollar signs. It is typeset once and cached, so no live numbers."""
+    """LaTeX without dollar signs. It is typeset once and cached, so no live numbers."""
     worked: str = ""
     """Plain text: the formula with this case's numbers."""
     readouts: Mapping[str, object] = field(default_factory=dict)

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import groupby
 from typing import TYPE_CHECKING, Literal
 
-from ltviz.core.inline_math import TYPED_MATH, is_displayed, latex_of, marked, runs
+from ltviz.core.inline_math import TYPED_MATH, characters, is_displayed, latex_of, marked, runs
 from ltviz.core.latex import row_count
 
 if TYPE_CHECKING:
@@ -145,11 +145,11 @@ def blocks(text: str) -> tuple[Block, ...]:
     return tuple(found)
 
 
-def one_line(text: str) -> Block:
+def one_line(text: str, longest: int = LONGEST_TEXT) -> Block:
     """A title or a label: it has formulas, and no other formatting."""
-    return Block(
-        "paragraph", tuple(Run(run.strip() if math else run, math) for run, math in runs(marked(text)))
-    )
+    whole = characters(marked(text))
+    text = "".join(whole if len(whole) <= longest else [*whole[: longest - 1], "…"])
+    return Block("paragraph", tuple(Run(run.strip() if math else run, math) for run, math in runs(text)))
 
 
 def parts(text: str) -> int:

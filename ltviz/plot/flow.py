@@ -10,7 +10,7 @@ from ltviz.plot.style import UNSPACED
 
 ABOVE, BELOW = 1.0, 0.3
 """A line's room on each side of its baseline, in ems."""
-_GAP, _INDENT, _DISPLAYED = 0.6, 1.1, 1.3
+_GAP, _INDENT, _DISPLAYED = 0.6, 1.1, 1.16
 # A line does not break inside “ε = 0.1”, nor before Chinese or Japanese punctuation.
 _WORD = re.compile(f" |[“（「]*[{UNSPACED}][、。，：；！？）」”]*|(?: [=≤≥≈] |[^ {UNSPACED}])+")
 _STARTS_LINE = re.compile(f"[ {UNSPACED}]")
@@ -51,6 +51,7 @@ class Flow:
     find: Callable[[str, bool], Formula | str | None]
     """A formula, or its fault, or None to keep room for one that is not typeset yet."""
     bold: bool = False
+    math_scale: float = MATH_SCALE
 
     def place(self, blocks: Sequence[Block]) -> tuple[list[Piece], float]:
         """The pieces and their height. Nothing is cut: a formula that is too wide shrinks."""
@@ -84,7 +85,10 @@ class Flow:
         for run in block.runs:
             formula = (self.find(run.text, displayed) or stand_in(run.text)) if run.math else ""
             if isinstance(formula, Formula):
-                size = min(self.size * (_DISPLAYED if displayed else MATH_SCALE), room / (formula.width or 1))
+                size = min(
+                    self.size * self.math_scale * (_DISPLAYED if displayed else 1),
+                    room / (formula.width or 1),
+                )
                 yield Piece(run, size, formula.width * size, formula, displayed=displayed)
                 continue
             text = " ".join(f"${run.text}$".split()) if run.math else re.sub(r"[ \t\r\n]+", " ", run.text)

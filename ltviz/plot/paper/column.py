@@ -1,54 +1,85 @@
 """The text above and below the figures of a page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
-import numpy as np
-from matplotlib.path import Path
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 
 from ltviz.core.marks import Role
+from ltviz.core.markup import Block, Run
+from ltviz.files.loading import Report, unreported
+from ltviz.plot.flow import Flow, Piece
+from ltviz.plot.formulas import MATH_SCALE, Formula, attempt
 from ltviz.plot.layout import PADDING
 from ltviz.plot.paper.sheet import Sheet
-from ltviz.plot.paper.typeset import formula_path
+from ltviz.plot.paper.typeset import font
 from ltviz.plot.shapes import LINE_HEIGHT, Label
 
 _MARGIN = PADDING + 2
 
 
-class Column:
-    """Lines of text and formulas, measured before they are placed."""
+def _italic(text: str, size: float, bold: bool, serif: bool) -> FontProperties:
+    # Of the serif fonts, the one that has a bold has an italic too.
+    face = font(size, bold or serif, text, serif)
+    face.set_weight("bold" if bold else "normal")
+    face.set_style("italic")
+    return face
 
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+
+@lru_cache(maxsize=1024)
+def _italic_width(text: str, bold: bool, serif: bool) -> float:
+    return float(text_to_path.get_text_width_height_descent(text, _italic(text, 1, bold, serif), False)[0])
+
+
+class Column:
+    """Lines of text and formulas, measured before they are placed on this sheet or a taller one."""
+
+    def __init__(self, sheet: Sheet, report: Report = unreported) -> None:
+        self._style, self._serif, self._report = sheet.style, sheet.pen.serif, report
         self._width = sheet.width - 2 * _MARGIN
         self._labels: list[Label] = []
-        self._formulas: list[tuple[Path, float, float]] = []
+        self._pieces: list[Piece] = []
         self.height = 0.0
 
     def paragraph(
         self, text: str, size: float, role: Role = "ink", bold: bool = False, least: int = 0
     ) -> None:
-        style = self._sheet.style
-        lines = [
-            line for part in text.split("\n") for line in style.wrap(part, self._width, size, bold, len(part))
-        ]
+        lines = self._style.wrap(text, self._width, size, bold, most=len(text))
         for row, line in enumerate(lines):
             middle = self.height + (row + 0.5) * size * LINE_HEIGHT
-            self._labels.append(Label(_MARGIN, middle, line, size, style.theme.text_color(role), bold))
+            self._labels.append(Label(_MARGIN, middle, line, size, self._style.theme.text_color(role), bold))
         if lines:
             self.height += max(len(lines), least) * size * LINE_HEIGHT + 3
 
-    def formula(self, formula: str) -> None:
-        path = formula_path(formula)
-        if path is None:
-            self.paragraph(formula, 13)
-            return
-        width, height = np.ptp(path.vertices, axis=0)
-        size = min(16, self._width / width)
-        self._formulas.append((path, self.height + height * size / 2 + 2, size))
-        self.height += height * size + 8
+    def formula(self, latex: str) -> None:
+        self.flow([Block("formula", (Run(latex, math=True),))] if latex else [], 12)
 
-    def draw(self, top: float) -> None:
+    def flow(self, blocks: Sequence[Block], size: float, bold: bool = False) -> None:
+        scale = 1 if self._serif else MATH_SCALE
+        pieces, height = Flow(size, self._width, self._measure, self._find, bold, scale).place(blocks)
+        self._pieces += [replace(piece, x=piece.x + _MARGIN, y=piece.y + self.height) for piece in pieces]
+        self.height += height + 4 if pieces else 0
+
+    def _measure(self, text: str, size: float, bold: bool, italic: bool) -> float:
+        return (
+            size * _italic_width(text, bold, self._serif) if italic else self._style.measure(text, size, bold)
+        )
+
+    def _find(self, latex: str, display: bool) -> Formula | str:
+        self._report(0, "Drawing")
+        return attempt(latex, display)
+
+    def draw(self, sheet: Sheet, top: float) -> None:
         for label in self._labels:
-            self._sheet.write(replace(label, y=label.y + top))
-        for path, middle, size in self._formulas:
-            self._sheet.typeset(path, _MARGIN, middle + top, size)
+            sheet.write(replace(label, y=label.y + top))
+        for piece in self._pieces:
+            run, y = piece.run, piece.y + top
+            if piece.formula:
+                sheet.typeset(piece.formula, piece.x, y, piece.size)
+                continue
+            text = sheet.write(Label(piece.x, y, run.text, piece.size, self._style.theme.ink, run.bold))
+            text.set_verticalalignment("baseline")
+            if run.italic:
+                text.set_fontproperties(_italic(run.text, piece.size * sheet.unit, run.bold, self._serif))

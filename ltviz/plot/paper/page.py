@@ -8,7 +8,7 @@ from matplotlib.figure import Figure as PaperFigure
 
 from ltviz.core.errors import InputError
 from ltviz.core.frame import Frame
-from ltviz.core.markup import Block, shortened
+from ltviz.core.markup import Block, one_line
 from ltviz.files.loading import Report, unreported
 from ltviz.plot.layout import PADDING, header_heights
 from ltviz.plot.paper.column import Column
@@ -45,7 +45,9 @@ class Page:
 
     @property
     def _note_lines(self) -> int:
-        return sum(2 if block.kind == "formula" else _lines_of(block.source) for block in self.note)
+        return sum(
+            2 * block.parts if block.kind == "formula" else _lines_of(block.source) for block in self.note
+        )
 
     @property
     def _warnings(self) -> str:
@@ -78,7 +80,6 @@ class Page:
             unit, (width, height) = self._unit(), self.size_mm
             if unit * self.dpi < _LEAST_POINT_DOTS:
                 raise InputError("At this size and dpi the text would be smaller than a pixel. Raise either.")
-            height += max(self._note_lines - _ROOM_FOR_NOTE, 0) * _LINE * unit / POINTS_PER_MM
             figures, theme = in_print(self.frame.figures) if self.in_grays else (self.frame.figures, LIGHT)
             sheet = Sheet((width, height), unit, self.dpi, theme, self.serif)
             frame = replace(self.frame, figures=figures)
@@ -86,25 +87,28 @@ class Page:
                 _draw_figures(frame, sheet, 0, sheet.height, report)
                 return sheet.figure
             head = Column(sheet)
-            head.paragraph(shortened(self.title, _LONGEST_TITLE), 20, bold=True)
+            head.flow([one_line(self.title, _LONGEST_TITLE)] if self.title else [], 20, bold=True)
             head.paragraph(frame.finding, 14, bold=not self.title, least=frozen_rows)
             head.paragraph(self.readouts, 12, "muted")
             head.paragraph(frame.about, 12, "muted")
-            foot = Column(sheet)
+            foot = Column(sheet, report)
             foot.formula(frame.formula)
             foot.paragraph(frame.worked, 12, "muted", least=frozen_rows)
             foot.paragraph(self._warnings, 12, "bias")
-            for block in self.note:
-                report(0, "Drawing")
-                if block.kind == "formula":
-                    foot.formula(block.source)
-                else:
-                    foot.paragraph(
-                        "• " * (block.kind == "item") + block.source, 13, bold=block.kind == "heading"
-                    )
-            top, bottom = PADDING + head.height, sheet.height - foot.height - PADDING / 2
-            head.draw(PADDING)
-            foot.draw(bottom)
+            room = (
+                foot.height + _ROOM_FOR_NOTE * _LINE
+                if frame.figures
+                else sheet.height - head.height - 2 * PADDING
+            )
+            foot.flow(self.note, 13)
+            if (taller := foot.height - room) > 0:
+                sheet = Sheet(
+                    (width, height + taller * unit / POINTS_PER_MM), unit, self.dpi, theme, self.serif
+                )
+            top = PADDING + head.height
+            bottom = sheet.height - foot.height - PADDING / 2 if frame.figures else top
+            head.draw(sheet, PADDING)
+            foot.draw(sheet, bottom)
             _draw_figures(frame, sheet, top, bottom, report)
             return sheet.figure
 

@@ -1,12 +1,13 @@
 """A matplotlib figure of an exact size, addressed in the logical pixels that layouts use."""
 
-import numpy as np
 from matplotlib.figure import Figure as PaperFigure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
-from matplotlib.transforms import Affine2D, Bbox, Transform
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Transform
 
 from ltviz.core.frame import Figure
+from ltviz.plot.formulas import Formula
 from ltviz.plot.layout import arrange
 from ltviz.plot.paper.artists import Pen
 from ltviz.plot.paper.axes import Plot
@@ -31,17 +32,14 @@ class Sheet:
     def _from_pixels(self) -> Transform:
         return Affine2D().scale(1 / self.width, -1 / self.height).translate(0, 1) + self.figure.transFigure
 
-    def write(self, label: Label) -> None:
-        self.figure.add_artist(self.pen.text(label, self._from_pixels()))
+    def write(self, label: Label) -> Text:
+        self.figure.add_artist(text := self.pen.text(label, self._from_pixels()))
+        return text
 
-    def typeset(self, path: Path, left: float, middle: float, size: float) -> None:
-        box = Bbox([np.min(path.vertices, axis=0), np.max(path.vertices, axis=0)])
-        place = (
-            Affine2D().translate(-box.x0, -(box.y0 + box.y1) / 2).scale(size, -size).translate(left, middle)
-        )
-        self.figure.add_artist(
-            PathPatch(path, fc=self.style.theme.ink, lw=0, transform=place + self._from_pixels())
-        )
+    def typeset(self, formula: Formula, left: float, baseline: float, size: float) -> None:
+        place = Affine2D().scale(size, -size).translate(left, baseline) + self._from_pixels()
+        path = Path(formula.vertices, formula.codes)
+        self.figure.add_artist(PathPatch(path, fc=self.style.theme.ink, lw=0, snap=False, transform=place))
 
     def draw(self, figure: Figure, rect: tuple[float, float, float, float], header_height: float = 0) -> Plot:
         left, top, width, height = rect

@@ -12,13 +12,11 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 
 import matplotlib
-import numpy as np
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.font_manager import FontProperties
-from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.textpath import TextPath, text_to_path
+from matplotlib.textpath import text_to_path
 
 from ltviz.core.errors import quoted
 from ltviz.core.inline_math import as_math, runs
@@ -27,9 +25,6 @@ from ltviz.plot.formulas import MATH_SCALE, Formula, attempt
 from ltviz.plot.theme import FONT_FAMILY, FONT_FILES
 
 _LOCK = threading.RLock()
-_LONGEST_FORMULA = 600
-_WIDEST = 1000
-"""In ems. Scaled to fit, a larger formula would be a speck."""
 _SANS = (FONT_FAMILY, "DejaVu Sans")
 # The formulas' own font has no bold. The older STIX has, but it lacks raised digits and misplaces accents.
 _SERIF, _SERIF_BOLD = ("STIX Two Math", "DejaVu Serif"), ("STIXGeneral", "DejaVu Serif")
@@ -136,30 +131,3 @@ def drawing() -> Iterator[None]:
         matplotlib.rcdefaults()
         matplotlib.rcParams.update({"pdf.fonttype": 42, "svg.hashsalt": "ltviz", "text.hinting": "none"})
         yield
-
-
-@lru_cache(maxsize=256)
-def formula_path(formula: str) -> Path | None:
-    """A formula's outline for a font size of 1, y upward; None if there is nothing that can be typeset."""
-    if not formula.strip() or len(formula) > _LONGEST_FORMULA:
-        return None
-    # mathtext sets fractions small, as inside a sentence; these formulas stand on their own line.
-    formula = formula.replace(r"\frac", r"\dfrac").replace(r"\thickspace", r"\;")
-    with _LOCK:
-        stix = font_manager.get_font(font_manager.findfont("STIXGeneral"))
-        # mathtext would draw a dummy for these. As plain text they come from any installed font.
-        if not all(character.isascii() or stix.get_char_index(ord(character)) for character in formula):
-            return None
-        try:
-            outline = TextPath((0, 0), f"${formula}$", size=1, prop=FontProperties(math_fontfamily="stix"))
-        except Exception:  # mathtext raises many kinds, as for a formula of spaces alone.
-            return None
-        if not outline.vertices.size or outline.codes is None:
-            return None
-        # The vertex of a closing code means nothing, and would widen the outline's box.
-        vertices = np.where((outline.codes == Path.CLOSEPOLY)[:, None], outline.vertices[0], outline.vertices)
-        return (
-            Path(vertices, outline.codes)
-            if all(0 < side < _WIDEST for side in np.ptp(vertices, axis=0))
-            else None
-        )

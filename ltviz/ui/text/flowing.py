@@ -78,9 +78,8 @@ class FlowingLabel(QLabel):
         self.update()
 
     def _take_formulas(self) -> None:
-        pending = {formula: None for formula in self._pending if not known(*formula)}
-        if len(pending) < len(self._pending):
-            self._pending = pending
+        if self._pending and all(known(*formula) for formula in self._pending):
+            self._pending = {}
             self._rebuild()
 
     def _find(self, latex: str, display: bool) -> Formula | str | None:
