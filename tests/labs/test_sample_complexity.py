@@ -140,7 +140,7 @@ def test_every_corner_of_the_ranges_gives_an_answer(bound):
 def test_the_point_lies_on_every_curve(bound):
     frame = run(bound=bound, delta=0.01)
     for figure in frame.figures:
-        if figure.id != "table":
+        if figure.id not in ("table", "promise"):
             line, point = (marks(frame, figure.id)[key] for key in (bound, "point"))
             assert isinstance(line, Line)
             assert np.interp(point.x[0], line.x, line.y) == pytest.approx(point.y[0], rel=0.03)
@@ -149,7 +149,13 @@ def test_the_point_lies_on_every_curve(bound):
 @pytest.mark.parametrize("unknown", ["n", "epsilon", "delta"])
 @pytest.mark.parametrize(
     ("figure_id", "x", "y"),
-    [("tradeoff", 1000, 0.02), ("epsilon", 0.02, 700), ("delta", 0.001, 700), ("hypotheses", 30, 300)],
+    [
+        ("tradeoff", 1000, 0.02),
+        ("curve", 300, 0.2),
+        ("epsilon", 0.02, 700),
+        ("delta", 0.001, 700),
+        ("hypotheses", 30, 300),
+    ],
 )
 def test_the_point_follows_the_pointer(unknown, figure_id, x, y):
     state = LAB.set(LAB.defaults, {"solve_for": unknown})
@@ -167,7 +173,7 @@ def test_every_figure_names_all_its_curves_for_when_it_stands_alone():
     frame = run(overlay=",".join(fields.OVERLAY.choices))
     for figure in frame.figures:
         if figure.id != "table":
-            assert all(mark.label for mark in figure.marks if isinstance(mark, Line))
+            assert all(mark.label for mark in figure.marks if isinstance(mark, Line) and mark.key != "guides")
 
 
 def test_the_lower_bound_says_which_learners_it_holds_for():
@@ -209,3 +215,57 @@ def test_the_tightest_bound_is_named_only_if_no_other_ties_with_it():
         assert first["tightest"] == second["tightest"] == ("hoeffding" if one < two else None)
         named.add(first["tightest"])
     assert len(named) == 2
+
+
+def left_bad(frame):
+    return int(marks(frame, "promise")["counts"].text[-1].split()[0])
+
+
+def test_a_bad_hypothesis_outlasts_the_examples_as_often_as_the_exact_chance_says():
+    frames = [run(hypotheses=3, epsilon=0.1, solve_for="delta", n=12, seed=seed) for seed in range(400)]
+    first = marks(frames[0], "promise")["bad"]
+    errors = first.y[first.x < 0.5]
+    exact = 1 - np.prod(1 - (1 - errors) ** 12)
+    assert len(errors) == 2 and exact < frames[0].readouts["answer"]
+    assert np.mean([left_bad(frame) > 0 for frame in frames]) == pytest.approx(exact, abs=0.06)
+
+
+@pytest.mark.parametrize("bound", [key for key in BOUNDS if key != "lower"])
+def test_the_picture_keeps_the_promise_and_counts_its_dots(bound):
+    frame = run(bound=bound, delta=1e-6)
+    drawn = marks(frame, "promise")
+    bad, good = drawn["bad"], drawn["good"]
+    counts = np.bincount(bad.x.round().astype(int), minlength=3)
+    assert list(drawn["counts"].text) == [f"{count} bad" for count in counts]
+    assert counts[0] > 0 == counts[-1]
+    assert frame.figures[-1].x.ticks[-1][1] == f"{frame.readouts['answer']:,}"
+    size = (lambda y: y) if bound == "hoeffding" else np.abs
+    assert size(bad.y).min() > 0.1 >= size(good.y).max() - 1e-9
+
+
+def test_the_picture_has_no_more_hypotheses_than_the_bound_covers():
+    for settings, size in (({"hypotheses": 7}, 7), ({"bound": "blumer", "vc_dimension": 3}, 8)):
+        drawn = marks(run(**settings), "promise")
+        assert sum((drawn[key].x < 0.5).sum() for key in ("bad", "good")) == size
+    assert "1,000 of the hypotheses" in run(hypotheses=1001).figures[-1].x.label
+    assert not marks(run(bound="lower", delta=0.01), "promise")
+
+
+def test_the_large_curve_moves_on_axes_that_stay():
+    def curve(**settings):
+        return next(figure for figure in run(overlay="", **settings).figures if figure.id == "curve")
+
+    usual = curve()
+    for settings in ({"hypotheses": 1}, {"hypotheses": "2^50"}, {"delta": 1e-6}, {"epsilon": 0.03}):
+        assert (curve(**settings).x, curve(**settings).y) == (usual.x, usual.y)
+    line = next(mark for mark in usual.marks if mark.key == "realizable")
+    assert line.y == pytest.approx(math.log(1000 / 0.05) / line.x)
+
+
+@pytest.mark.parametrize("unknown", ["n", "epsilon", "delta"])
+def test_dragging_off_the_large_curve_does_not_grow_its_axes(unknown):
+    state = LAB.set(LAB.opening_state, {"solve_for": unknown})
+    for _ in range(3):
+        solved = LAB.result(state)
+        assert [axis.high for axis in solved.curves.close_up] == [500, 0.5]
+        state = LAB.change(state, LAB.react(state, solved, Gesture("drag", "curve", "handle", x=900, y=3)))

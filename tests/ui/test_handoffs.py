@@ -11,7 +11,7 @@ def test_a_link_opens_the_other_lab_and_is_undone_there(window):
     session = window.page.session
     assert session.lab.id == "sample-complexity" and value(window, "hypotheses") == 28
     session.undo()
-    assert session.state == session.lab.defaults
+    assert session.state == session.lab.opening_state
 
 
 def test_links_hide_while_a_class_guesses_or_a_lesson_locks_the_lab(window):

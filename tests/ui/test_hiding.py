@@ -93,6 +93,6 @@ def test_a_step_is_covered_from_its_first_frame_to_its_last(window, hold, way_ou
     held.released.set()
     settle(window)
     assert answer not in seen and session.view.compared == (
-        None if session.studying else session.lab.defaults
+        None if session.studying else session.lab.opening_state
     )
     assert stage.cover is None and stage.finding.label.text() == session.frame.finding

@@ -94,7 +94,7 @@ def test_the_editor_s_check_shares_the_window_s_work_and_stops_with_it(window, h
     held = hold(LAB)
     session = window.open_lab(LAB.id).session
     wait_until(lambda: held.running)
-    editor = SceneEditor(Scene(LAB, LAB.defaults, question=PREDICT), session, window)
+    editor = SceneEditor(Scene(LAB, session.state, question=PREDICT), session, window)
     editor.show()
     editor.accept()
     dialog(window, QProgressDialog)

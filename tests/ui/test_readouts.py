@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 import ltviz
 from ltviz.cli import main
 from ltviz.core.cover import Cover
+from ltviz.core.view import View
 from ltviz.files.samples import load_sample
 from ltviz.ui.lab.readout_dialog import ReadoutDialog, exact_text
 from tests.driving import LEFT, dialog, open_lab, press, shortcut
@@ -52,6 +53,7 @@ def test_the_window_and_the_command_give_every_digit(window, capsys):
 def test_a_lab_lists_all_that_has_a_value(window):
     for lab_id in ("shattering", "sample-complexity", "bootstrap"):
         session = open_lab(window, lab_id)
+        session.compose(View())
         press(window.page.stage, "All…")
         press(shown := dialog(window, ReadoutDialog), "Copy all")
         shown.reject()

@@ -1,15 +1,16 @@
 """How many examples each bound asks for, and what ε or δ a given number of them buys."""
 
 import math
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from ltviz.labs import kit as lt
 from ltviz.model.bounds.sample_complexity import BOUNDS
 
-from . import fields, sentences
+from . import fields, promise, sentences
 from .curves import BoundCurves, curves_through
 from .figures import draw
-from .presets import PRESETS
+from .presets import OPENING_VIEW, PRESETS
 from .solution import Solution, solve
 from .theorems import THEOREMS
 
@@ -44,13 +45,20 @@ _READOUTS = lt.Readouts[Solution](
 )
 
 
-def compute(inputs: lt.State, context: lt.Context) -> BoundCurves:
-    return curves_through(solve(inputs))
+class Solved(NamedTuple):
+    curves: BoundCurves
+    played: promise.Promise | None
 
 
-def present(state: lt.State, curves: BoundCurves) -> lt.Frame:
-    solution = curves.solution
-    figures, layout = draw(curves)
+def compute(inputs: lt.State, context: lt.Context) -> Solved:
+    solution = solve(inputs)
+    return Solved(curves_through(solution), promise.play_out(solution, inputs[fields.SEED]))
+
+
+def present(state: lt.State, solved: Solved) -> lt.Frame:
+    solution = solved.curves.solution
+    figures, layout = draw(solved.curves)
+    figures += [promise.figure(solution, solved.played)] if solved.played else []
     return lt.Frame(
         sentences.finding(solution),
         figures,
@@ -62,10 +70,18 @@ def present(state: lt.State, curves: BoundCurves) -> lt.Frame:
     )
 
 
-def react(state: lt.State, curves: BoundCurves, gesture: lt.Gesture) -> lt.Changes:
+def react(state: lt.State, solved: Solved, gesture: lt.Gesture) -> lt.Changes:
     """The point follows the pointer: along its curve if an axis is the unknown, and freely otherwise."""
     if gesture.kind not in ("drag", "click"):
         return {}
+    curves = solved.curves
+    if gesture.figure == "curve":
+        # Short of the axes' ends, which would otherwise grow away from the pointer.
+        x, y = (
+            min(at, 0.92 * axis.high)
+            for at, axis in zip((gesture.x, gesture.y), curves.close_up, strict=True)
+        )
+        gesture = replace(gesture, figure="tradeoff", x=x, y=y)
     unknown, chosen = state[fields.SOLVE_FOR], THEOREMS[state[fields.BOUND]]
     bound, capacity = BOUNDS[state[fields.BOUND]], curves.solution.capacity
     n: lt.Changes = {} if unknown == "n" else {fields.N: fields.N.clamp(gesture.y)}
@@ -109,7 +125,7 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
 
 
 _BOUNDS = lt.Experiment(
-    hint=lt.Revealing("Drag the point along any curve."),
+    hint=lt.Revealing("Drag the point along the curve, or move the sliders."),
     fields=fields.FIELDS,
     figures={
         "tradeoff": {},
@@ -118,10 +134,19 @@ _BOUNDS = lt.Experiment(
         "delta": {},
         "hypotheses": {},
         "dimension": {"bound": "vc"},
+        "curve": {},
+        "promise": {},
     },
     readouts=_READOUTS,
     compute=compute,
     present=present,
     react=react,
 )
-LAB = lt.Lab(id="sample-complexity", experiments=[_BOUNDS], presets=PRESETS, adjust=adjust)
+LAB = lt.Lab(
+    id="sample-complexity",
+    experiments=[_BOUNDS],
+    presets=PRESETS,
+    opening={"overlay": ""},
+    view=OPENING_VIEW,
+    adjust=adjust,
+)

@@ -38,6 +38,10 @@ class BoundCurves:
     tradeoff: list[tuple[Answer, lt.Floats, lt.Floats]]
     """ε against n."""
     sizes: list[Sizes]
+    close_up: tuple[lt.Axis, lt.Axis]
+    """Linear axes for n and ε, around the operating point."""
+    near: list[tuple[Answer, lt.Floats, lt.Floats]]
+    """ε against n on those."""
 
 
 def _decade_above(value: float, least: int, step: int = 3) -> float:
@@ -97,6 +101,22 @@ def _tradeoff(
     )
 
 
+def round_above(value: float) -> float:
+    decade = 10.0 ** math.floor(math.log10(value))
+    return next(decade * factor for factor in (1, 2, 5, 10) if decade * factor >= value)
+
+
+def _close_up(solution: Solution) -> tuple[lt.Axis, lt.Axis]:
+    """Sized for the usual ε and δ and the whole slider of |H|, so that the curve moves and the axes stay."""
+    chosen, capacity = solution.chosen, solution.capacity
+    largest = replace(capacity, ln_size=max(float(capacity.ln_size), HYPOTHESES.span(None)[1] * math.log(2)))
+    usual = float(BOUNDS[chosen.key].size(largest, EPSILON.initial, DELTA.initial))
+    most = round_above(max(usual * (1 if chosen.theorem.needs == "size" else 2), 1.02 * chosen.n))
+    highest = max(answer.epsilon for answer in solution.answers)
+    top = round_above(max(1.05 * highest, min(50 * 10 ** math.floor(math.log10(highest)), 0.5)))
+    return lt.Axis("Examples n", 0, most, integer=True), lt.Axis(EPSILON.label, 0, top)
+
+
 def curves_through(solution: Solution) -> BoundCurves:
     chosen, answers = solution.chosen, solution.answers
     held = {
@@ -112,6 +132,9 @@ def curves_through(solution: Solution) -> BoundCurves:
     highest = _decade_above(max(answer.epsilon for answer in answers), 1, step=1)
     n = np.unique(np.round(np.append(_grid(n_axis), float(chosen.n))))
     tradeoff = [_tradeoff(solution, answer, n, held["delta"]) for answer in answers]
-    return BoundCurves(
-        solution, held, n_axis, lt.Axis(name, sizes[0].axis.low, highest, log=True), tradeoff, sizes
-    )
+    close_up = _close_up(solution)
+    n = close_up[0].high * np.linspace(0, 1, 2 * _CURVE_POINTS) ** 2
+    n = np.unique(np.ceil(np.append(n, float(chosen.n))))
+    near = [_tradeoff(solution, answer, n, held["delta"]) for answer in answers]
+    epsilon_axis = lt.Axis(name, sizes[0].axis.low, highest, log=True)
+    return BoundCurves(solution, held, n_axis, epsilon_axis, tradeoff, sizes, close_up, near)

@@ -203,6 +203,24 @@ OVERLAY_MORE = lt.Subset(
     more=True,
     help="Three refinements of the VC bound.",
 )
+SEED = lt.SEED.but(
+    more=True,
+    when={"bound": tuple(key for key in THEOREMS if key != "lower")},
+    overruled=True,
+    help="Picks the sample on which the promise is played out. No answer depends on it.",
+)
 
 CLASS_FIELDS = (COUNTING, HYPOTHESES, FEATURES, TREES, CHOSEN, PARAMETERS, BITS, CODE, ERRORS)
-FIELDS = (BOUND, SOLVE_FOR, N, EPSILON, DELTA, *CLASS_FIELDS, VC_DIMENSION, GROWTH, OVERLAY, OVERLAY_MORE)
+FIELDS = (
+    BOUND,
+    SOLVE_FOR,
+    N,
+    EPSILON,
+    DELTA,
+    *CLASS_FIELDS,
+    VC_DIMENSION,
+    GROWTH,
+    OVERLAY,
+    OVERLAY_MORE,
+    SEED,
+)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -77,6 +78,42 @@ def _tradeoff(curves: BoundCurves) -> lt.Figure:
     return lt.Figure("tradeoff", title, curves.n_axis, y_axis, marks, clickable=True, shared_legend=crowded)
 
 
+def _enough(curves: BoundCurves) -> lt.Figure:
+    """The trade-off on plain axes, with lines that lead from ε to n."""
+    solution, chosen, (x_axis, y_axis) = curves.solution, curves.solution.chosen, curves.close_up
+    (_, sizes, edge), n, epsilon = curves.near[0], float(chosen.n), chosen.epsilon
+    role, lower = chosen.theorem.role, chosen.key == "lower"
+    lines = [_curve(solution, *line) for line in curves.near]
+    marks: list[lt.Mark] = [replace(lines[0], dash="solid")] if len(lines) == 1 else [*lines]
+    if not lower:
+        ceiling = np.maximum(edge, y_axis.high)
+        marks.insert(0, lt.Band("enough", sizes, edge, ceiling, role=role, opacity=0.1))
+        if edge[-1] < 0.7 * y_axis.high and len(lines) == 1:
+            place = 0.95 * x_axis.high, 0.9 * y_axis.high
+            marks.append(lt.Text("region", *place, "Enough examples", role=role, align="right", backed=False))
+    if chosen.applicable:
+        answer = _answer_text(chosen) + " (vacuous)" * (epsilon >= 1)
+        marks += [
+            lt.Line("guides", [0, n, n], [epsilon, epsilon, 0], role="accent", dash="dotted", reveals=True),
+            lt.Text(
+                "answer",
+                n,
+                epsilon,
+                answer,
+                align="left",
+                rise="above",
+                gap=8,
+                size="large",
+                bold=True,
+                backed=False,
+                reveals=True,
+            ),
+        ]
+    marks += _point(x_axis, y_axis, n, epsilon, chosen, chosen.applicable)
+    title = _title(curves, f"How many examples are {'necessary' if lower else 'enough'}", "delta")
+    return lt.Figure("curve", title, x_axis, y_axis, marks, clickable=True)
+
+
 def _answer_text(answer: Answer) -> str:
     if not answer.applicable:
         return "not applicable"
@@ -138,4 +175,4 @@ def draw(curves: BoundCurves) -> tuple[list[lt.Figure], list[str]]:
         rows = [[*cells[start : start + 2], "table"] for start in (0, 2, 4)]
         if len(ids) == 3:
             rows = [["tradeoff", ids[0], "table"], [*ids[1:], "table"]]
-    return [_tradeoff(curves), _table(answers), *small], [" ".join(row) for row in rows]
+    return [_tradeoff(curves), _table(answers), *small, _enough(curves)], [" ".join(row) for row in rows]

@@ -46,7 +46,9 @@ def finding(solution: Solution) -> str:
         return f"With n = {n} the bound is vacuous: it gives {solved}, and 1 or more promises nothing."
     mistakes = f"at most {lt.count(errors, 'training error')}" if errors else "no training errors"
     promise = answer.theorem.promise.format(epsilon=epsilon, errors=mistakes)
-    opening = f"n = {n} is enough:" if answer.unknown == "n" else f"With n = {n},"
+    opening = f"With n = {n},"
+    if answer.unknown == "n":
+        opening = f"{n} example{' is' if answer.n == 1 else 's are'} enough:"
     return f"{opening} {promise}, with failure probability at most {delta}."
 
 
