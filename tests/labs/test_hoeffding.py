@@ -167,3 +167,27 @@ def test_covering_hides_which_hypotheses_are_outside_but_none_of_them():
     band = Cover("?").over(run(preset="no-union-bound").frame).figures[0]
     assert sum(len(mark.x) for mark in band.marks if mark.role == "train") == 50
     assert not any(mark.role == "alert" for mark in band.marks)
+
+
+@pytest.mark.parametrize("settings", [{"n": 1}, {"n": 37, "probability": 0.9}, {"n": 200, "side": "above"}])
+def test_the_coins_on_show_are_the_first_trial(settings):
+    for seed in range(5):
+        histogram, _, coins = run(trials=1, seed=seed, **settings).frame.figures
+        drawn = {mark.key: mark for figure in (histogram, coins) for mark in figure.marks}
+        heads, n = len(drawn["Heads"].x), settings["n"]
+        assert heads + len(drawn["Tails"].x) == n and f": {heads} head" in coins.title
+        assert [*drawn["simulated"].at] == [*drawn["trial"].x] == [heads / n]
+
+
+def test_the_finding_names_the_counts_that_stray():
+    assert "at most 40 or at least 60 heads" in run().finding
+    assert "you get at most 1 head with" in run(preset="exercise-7").finding
+    assert "you get at least 5 heads with" in run(n=7, side="above", epsilon=0.1).finding
+
+
+def test_the_edge_of_the_band_follows_the_pointer():
+    result = run(experiment="erm")
+    changes = LAB.react(result.state, result.computed, Gesture("drag", "band", "edge", x=0.05, y=0.27))
+    assert run(experiment="erm", delta=changes[LAB.named["delta"]]).readouts["band_epsilon"] == pytest.approx(
+        0.22, abs=0.002
+    )

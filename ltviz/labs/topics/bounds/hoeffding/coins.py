@@ -8,15 +8,14 @@ from functools import cached_property
 import numpy as np
 
 from ltviz.labs import kit as lt
-from ltviz.labs.common.trials import Rate, rate_readouts, seen_shares
+from ltviz.labs.common.trials import Rate, one_trial, rate_readouts, seen_shares
 from ltviz.model.bounds import concentration as model
 
-from . import tails
+from . import flips, tails
 from .fields import COINS, EPSILON, EXPERIMENT, LARGEST_BATCH, PROBABILITY, SIDE, TRIALS, N
 
 _COINS_PER_BATCH = 2_000_000
 _EVENTS = {"both": r"|\nu - \mu|", "below": r"\mu - \nu", "above": r"\nu - \mu"}
-_WORDS = {"both": "from", "below": "below", "above": "above"}
 
 
 @dataclass(frozen=True)
@@ -49,6 +48,8 @@ class Flipped:
     first: Coin
     random: Coin
     worst: Coin
+    heads: lt.Bools
+    """The first coin's flips in the first trial."""
 
 
 @dataclass(frozen=True)
@@ -148,6 +149,7 @@ def _compute(inputs: lt.State, context: lt.Context) -> Flipped:
         (ln, model.Tail.of(coins.deviations, ln)) for ln in (coins.ln_pmf_of_one, coins.ln_pmf_of_worst)
     )
     tallies = np.zeros((3, inputs[N] + 1), dtype=np.int64)
+    heads = np.zeros(0, dtype=bool)
 
     def so_far() -> Flipped:
         return Flipped(
@@ -155,14 +157,16 @@ def _compute(inputs: lt.State, context: lt.Context) -> Flipped:
             Coin("first", "train", "circle", tallies[0], *one),
             Coin("random", "muted", "square", tallies[1], *one),
             Coin("worst", "alert", "triangle", tallies[2], *worst),
+            heads,
         )
 
     size = min(_COINS_PER_BATCH // amount, LARGEST_BATCH)
     for index, batch in enumerate(context.trials(inputs[TRIALS], size, "Simulating", so_far)):
         # The draws do not depend on n or μ, so a drag of either reuses them.
-        tallies = tallies + coins.tally(
-            context.memo(_quantiles, amount, inputs[lt.SEED], index, len(batch), keep=128)
-        )
+        quantiles = context.memo(_quantiles, amount, inputs[lt.SEED], index, len(batch), keep=128)
+        tallies = tallies + coins.tally(quantiles)
+        if index == 0:
+            heads = flips.arrange(inputs[N], int(coins.tally(quantiles[:1, :1]).argmax()), inputs[lt.SEED])
     return so_far()
 
 
@@ -200,7 +204,7 @@ def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bo
         coin.key,
         title,
         lt.Axis("Share of heads ν", low, high),
-        lt.Axis("Trials", 0, top, percent=True),
+        lt.Axis("Share of trials", 0, top, percent=True),
         marks,
         shared_legend=small,
     )
@@ -253,18 +257,33 @@ def _tails(straying: Straying, coins: Sequence[Coin]) -> lt.Figure:
     )
 
 
+def _stray_counts(state: lt.State, deviations: lt.Floats) -> str:
+    """Such as 'at most 40 or at least 60 heads', and empty if no count strays."""
+    counts = np.flatnonzero(deviations >= state[EPSILON])
+    few = counts < state[N] * state[PROBABILITY]
+    ends = ["at most " * (k > 0) + f"{k:,}" for k in counts[few][-1:].tolist()]
+    ends += ["at least " * (k < state[N]) + f"{k:,}" for k in counts[~few][:1].tolist()]
+    return " or ".join(ends) + (" head" if ends and ends[-1].split()[-1] == "1" else " heads") * bool(ends)
+
+
 def _present_one(state: lt.State, flipped: Flipped) -> lt.Frame:
-    straying, coin, side, flips = (
-        Straying(state, flipped),
-        flipped.first,
-        state[SIDE],
-        lt.count(state[N], "flip"),
+    straying, coin, side = Straying(state, flipped), flipped.first, state[SIDE]
+    factor, counts = "2" if side == "both" else "", _stray_counts(state, flipped.deviations)
+    event = f"you get {counts}" if counts else f"the share of heads strays by {lt.number(state[EPSILON], 6)}"
+    top = _top([coin])
+    histogram = _histogram(
+        state, coin, f"Heads in each of {lt.count(coin.trials, 'trial')}", top, small=False
     )
-    factor = "2" if side == "both" else ""
+    trial = one_trial(float(flipped.heads.mean()), top, "One trial", "c4")
     return lt.Frame(
-        f"In {flips}, the share of heads is {lt.number(state[EPSILON], 6)} or more {_WORDS[side]} μ "
-        f"with probability {straying.chance_text()}. Hoeffding’s bound is {straying.bound_text}.",
-        [_histogram(state, coin, f"Heads in {flips}", _top([coin]), small=False), _tails(straying, [coin])],
+        f"In {lt.count(state[N], 'flip')}, {event} with probability {straying.chance_text()}. "
+        f"Hoeffding’s bound on that is {straying.bound_text}.",
+        [
+            replace(histogram, marks=[*histogram.marks, *trial]),
+            _tails(straying, [coin]),
+            flips.figure(flipped.heads),
+        ],
+        layout=["first tails"],
         formula=rf"P({_EVENTS[side]} \geq \varepsilon) \leq {factor}e^{{-2n\varepsilon^2}}",
         worked=straying.worked,
         readouts=_ONE_COIN_READOUTS.of(straying),
@@ -308,9 +327,9 @@ def _react(state: lt.State, flipped: Flipped, gesture: lt.Gesture) -> lt.Changes
 
 ONE_COIN = lt.Experiment(
     when={"experiment": ("one-coin",)},
-    hint="Drag a vertical line to change ε.",
+    hint="Press Resample to flip again. Drag a vertical line to change ε.",
     fields=(EXPERIMENT, N, EPSILON, PROBABILITY, lt.SEED, SIDE, TRIALS),
-    figures={"first": {}, "tails": {}},
+    figures={"first": {}, "tails": {}, "flips": {}},
     readouts=_ONE_COIN_READOUTS,
     compute=_compute,
     present=_present_one,
@@ -319,6 +338,7 @@ ONE_COIN = lt.Experiment(
 MANY_COINS = replace(
     ONE_COIN,
     when={"experiment": ("many-coins",)},
+    hint="Raise the number of coins, or drag a vertical line to change ε.",
     fields=(EXPERIMENT, N, EPSILON, PROBABILITY, COINS, lt.SEED, SIDE, TRIALS),
     figures={"first": {}, "random": {}, "worst": {}, "tails": {}},
     readouts=_MANY_COINS_READOUTS,

@@ -21,6 +21,8 @@ _CLASSES: dict[str, type[IndependentClass | ThresholdClass]] = {
     "thresholds": ThresholdClass,
 }
 _HYPOTHESES_PER_BATCH = 100_000
+_GRIP = 0.05
+"""The true error at which the band's edge has its handle."""
 _CURVE_POINTS, _FAR_POINTS = 40, 6
 
 
@@ -122,6 +124,7 @@ def _compute(inputs: lt.State, context: lt.Context) -> ErmOutcome:
 def _band(banded: Banded) -> lt.Figure:
     state, true, training, outside = banded.state, banded.trials.true_errors, banded.training, banded.outside
     ends, size = np.array([0.0, 1.0]), 7 if len(true) <= 200 else 4
+    top = 0.8 if state[N] >= 50 and training.max() <= 0.8 else 1.0
     marks = [
         lt.Band("band", ends, ends - banded.epsilon, ends + banded.epsilon, role="bound", label="±ε"),
         lt.Line("equal", ends, ends, role="truth", weight="thin"),
@@ -141,8 +144,8 @@ def _band(banded: Banded) -> lt.Figure:
         lt.Points(
             "erm", [banded.minimizer_error], [training.min()], role="fit", symbol="star", size=16, label="ERM"
         ),
+        lt.Handles("edge", [_GRIP], [min(_GRIP + banded.epsilon, top)]),
     ]
-    top = 0.8 if state[N] >= 50 and training.max() <= 0.8 else 1.0
     axes = lt.Axis("True error R", 0, 0.6), lt.Axis("Training error R̂", -0.02, top + 0.02)
     return lt.Figure("band", f"Every hypothesis in the {state[SAMPLE]} trial", *axes, marks)
 
@@ -196,13 +199,14 @@ def _present(state: lt.State, trained: ErmOutcome) -> lt.Frame:
 
 def _react(state: lt.State, trained: ErmOutcome, gesture: lt.Gesture) -> lt.Changes:
     """The band's edge sets the δ that gives this half-width."""
-    ln_delta = ln_hoeffding(state[N], max(gesture.x, 0), events=_band_events(state))
+    epsilon = gesture.y - _GRIP if gesture.figure == "band" else gesture.x
+    ln_delta = ln_hoeffding(state[N], max(epsilon, 0), events=_band_events(state))
     return {DELTA: DELTA.clamp(math.exp(ln_delta))}
 
 
 ERM = lt.Experiment(
     when={"experiment": ("erm",)},
-    hint="Drag the lines for ε and δ, or Resample to see another trial.",
+    hint="Drag the band’s edge, or Resample to see another trial.",
     fields=(EXPERIMENT, N, HYPOTHESES, DELTA, BAND, HYPOTHESIS_CLASS, lt.SEED, SAMPLE, TRIALS),
     figures={"band": {}, "tails": {}},
     readouts=_READOUTS,

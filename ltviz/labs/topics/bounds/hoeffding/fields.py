@@ -6,7 +6,7 @@ EXPERIMENT = lt.Choice(
     "experiment",
     "Experiment",
     "one-coin",
-    {"one-coin": "One coin", "many-coins": "Many coins", "erm": "ERM"},
+    {"one-coin": "One coin", "many-coins": "Many coins", "erm": "Many hypotheses (ERM)"},
     help="One fixed coin, the worst of many, or every hypothesis of a finite class at once.",
 )
 N = lt.Integer(
