@@ -100,7 +100,7 @@ def test_dragging_keeps_the_target_in_the_square(index, x, y, expected):
 
 
 def test_a_chance_just_below_delta_does_not_read_as_equal_to_it():
-    assert "4.749%, is within δ = 4.75%" in run(n=71, delta=0.0475).finding
+    assert "4.749%. That is within the accepted δ = 4.75%" in run(n=71, delta=0.0475).finding
 
 
 def test_a_target_that_cannot_fail_needs_no_examples_and_no_more_trials():
@@ -144,5 +144,5 @@ def test_covering_hides_the_error_and_which_strips_are_empty():
     result = run(n=4)
     board = Cover("?").over(result.frame).figures[0]
     assert result.readouts["strips_hit"] < 4
-    assert board.title == "One sample"
+    assert board.title == "Guess the rectangle"
     assert sum(len(mark.x) for mark in board.marks if mark.role == "bound") == 4

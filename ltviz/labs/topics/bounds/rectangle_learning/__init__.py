@@ -95,13 +95,13 @@ def _finding(failures: Failures) -> str:
             f"No fit can fail: the whole target has probability {lt.number(played.game.probability)}, "
             f"so the error is never above ε = {epsilon}."
         )
-    opening = f"With n = {state[N]:,}, the fit’s true error exceeds {epsilon} in {rate.text}"
+    opening = f"With {lt.count(state[N], 'example')}, the tightest fit fails (true error over ε = {epsilon})"
     limit = f"δ = {lt.percent(delta, 6)}"
     if exact is not None:
         chance = lt.percent(exact, lt.digits_apart(exact, delta)) if exact > 1e-300 else "below 10⁻³⁰⁰"
         verdict = "above" if exact > delta else "within"
-        return f"{opening}. The exact chance, {chance}, is {verdict} {limit}."
-    low, high = rate.interval
+        return f"{opening} with probability {chance}. That is {verdict} the accepted {limit}."
+    opening, (low, high) = f"{opening} in {rate.text}", rate.interval
     if low <= delta <= high:
         return f"{opening}: too few trials to tell whether the chance is above {limit}."
     return f"{opening}. The whole 95% interval is {'above' if low > delta else 'below'} {limit}."
@@ -115,8 +115,8 @@ def present(state: lt.State, played: Played) -> lt.Frame:
         played,
         {
             "Needed" if uniform else "Needed about": (needed, "truth" if uniform else "fit"),
-            "Strips": (four_strip, "bound"),
-            "Blumer": (failures.blumer_n, "muted"),
+            "Four strips": (four_strip, "bound"),
+            "Blumer’s bound": (failures.blumer_n, "muted"),
         },
     )
     enough = lt.number(math.ceil(_FEWEST_FAILURES / delta))
@@ -161,7 +161,7 @@ def react(state: lt.State, played: Played, gesture: lt.Gesture) -> lt.Changes:
 
 
 _GAME = lt.Experiment(
-    hint="Drag the target’s corners or its middle, or play n to watch examples arrive.",
+    hint="Play n to watch examples arrive, or drag the target’s corners or its middle.",
     fields=FIELDS,
     figures={"game": {}, "errors": {}, "failure": {}},
     readouts=_READOUTS,
@@ -169,14 +169,24 @@ _GAME = lt.Experiment(
     present=present,
     react=react,
 )
+_AGAINST_N = lt.View(("game", "failure"))
 LAB = lt.Lab(
     id="rectangle-learning",
     experiments=[_GAME],
     presets=(
-        lt.Preset("just-enough", "Just enough examples", {"n": 71, "trials": 20_000}),
-        lt.Preset("clusters", "Clustered examples", {"distribution": "clusters"}),
+        lt.Preset("just-enough", "Just enough examples", {"n": 71, "trials": 20_000}, _AGAINST_N),
+        lt.Preset(
+            "clusters", "Clustered examples", {"distribution": "clusters"}, lt.View(("game", "errors"))
+        ),
         lt.Preset("thin-target", "A thin target", {"target": "0.05,0.4; 0.95,0.6"}),
         lt.Preset("rare-target", "A target rarer than ε", {"target": "0.4,0.4; 0.7,0.7"}),
-        lt.Preset("exercise-12", "Exercise 12: the four-strip bound", {"n": 176, "trials": 10_000}),
+        lt.Preset(
+            "exercise-12",
+            "The four-strip proof (Kearns and Vazirani)",
+            {"n": 176, "trials": 10_000},
+            _AGAINST_N,
+        ),
     ),
+    opening={"n": 40, "strips": False, "target": "0.15,0.2; 0.85,0.8"},
+    view=lt.View(("game", "errors"), controls=("n", "epsilon", "delta", "seed"), lines=("finding", "hint")),
 )

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ltviz.labs import kit as lt
-from ltviz.labs.common.trials import delta_rule, seen_shares
+from ltviz.labs.common.trials import delta_rule, one_trial, seen_shares
 from ltviz.model.bounds import rectangle_game as model
 from ltviz.model.bounds.binomial import clopper_pearson
 
@@ -34,7 +34,7 @@ def board(state: lt.State, game: model.Game) -> lt.Figure:
     fit_x, fit_y = _outlines(fits)
     frame = np.vstack([target_x, fit_x[:, ::-1]]), np.vstack([target_y, fit_y[:, ::-1]])
     marks: list[lt.Mark] = [lt.Polygons("error", *frame, role="alert", label="Error")]
-    title = f"One sample: error {lt.number(game.error)}"
+    title = f"Guess the rectangle: true error {lt.number(game.error)}"
     if state[STRIPS] and len(game.strips):
         hit, empty = _outlines(game.strips[game.strip_hit]), _outlines(game.strips[~game.strip_hit])
         name = lt.Revealing("Strip that is hit", "Strip")
@@ -46,23 +46,21 @@ def board(state: lt.State, game: model.Game) -> lt.Figure:
                 "empty", *empty, role="alert", weight="bold", dash="dashed", label="Empty strip", reveals=True
             ),
         ]
-        title += f", {game.strip_hit.sum()} of 4 strips hit"
+        title = f"True error {lt.number(game.error)}, {game.strip_hit.sum()} of 4 strips hit"
     points, positive = game.points[:_MOST_POINTS_DRAWN], game.positive[:_MOST_POINTS_DRAWN]
     size = 8 if len(points) <= 200 else 5 if len(points) <= 1000 else 3
     middle = game.target.mean(axis=0)
     marks += [
-        lt.Line("target", target_x, target_y, role="truth", dash="solid", label="Target"),
-        lt.Line("fit", fit_x, fit_y, role="fit", label="Fit"),
-        lt.Points(
-            "negative", *points[~positive].T, role="negative", size=size, opacity=0.7, label="Negative"
-        ),
-        lt.Points("positive", *points[positive].T, role="positive", size=size, label="Positive"),
+        lt.Line("target", target_x, target_y, role="truth", dash="solid", label="Hidden target"),
+        lt.Line("fit", fit_x, fit_y, role="fit", label="Tightest fit"),
+        lt.Points("negative", *points[~positive].T, role="negative", size=size, opacity=0.7),
+        lt.Points("positive", *points[positive].T, role="positive", size=size),
         lt.Handles("corners", np.append(target_x[0, :4], middle[0]), np.append(target_y[0, :4], middle[1])),
     ]
     x_name = "x" if len(points) == len(game.points) else f"x (the first {len(points):,} examples are drawn)"
     return lt.Figure(
         "game",
-        lt.Revealing(title, "One sample"),
+        lt.Revealing(title, "Guess the rectangle"),
         lt.Axis(x_name, 0, 1),
         lt.Axis("y", 0, 1),
         marks,
@@ -88,15 +86,16 @@ def spread(state: lt.State, played: Played) -> lt.Figure:
     top = next(end for end in (0.25, 0.5, 1.0) if shares.max() <= end)
     marks: list[lt.Mark] = [
         lt.Bars(
-            "within", centers[~failed], shares[~failed], width=0.9 * width, role="fit", label="At most ε"
+            "within", centers[~failed], shares[~failed], width=0.9 * width, role="fit", label="Good enough"
         ),
-        lt.Bars("failed", centers[failed], shares[failed], width=0.9 * width, role="alert", label="Above ε"),
+        lt.Bars("failed", centers[failed], shares[failed], width=0.9 * width, role="alert", label="Failed"),
         lt.Rule("epsilon", "x", epsilon, role="accent", draggable=True, threshold=True),
         lt.Text("epsilon-name", epsilon, 0.8 * top, "ε", role="accent", align="left", rise="below", gap=6),
+        *one_trial(min(played.game.error, high), top, "This fit", "ink"),
     ]
     name = "True error" + (" (the last bar holds all larger)" if played.errors[-1] > high else "")
-    axes = lt.Axis(name, 0, high), lt.Axis("Trials", 0, top, percent=True)
-    return lt.Figure("errors", f"True error at n = {state[N]:,}, over all trials", *axes, marks)
+    axes = lt.Axis(name, 0, high), lt.Axis("Share of trials", 0, top, percent=True)
+    return lt.Figure("errors", f"The same game in {lt.count(len(played.errors), 'trial')}", *axes, marks)
 
 
 def failure(state: lt.State, played: Played, sizes: Mapping[str, tuple[int | None, lt.Role]]) -> lt.Figure:
@@ -140,7 +139,7 @@ def failure(state: lt.State, played: Played, sizes: Mapping[str, tuple[int | Non
                 f"{name} label",
                 size,
                 delta,
-                f"{name} {size:,}",
+                f"{name}\nn = {size:,}",
                 role=role,
                 align="left" if role == "bound" else "center" if role == "muted" else "right",
                 rise="above" if role == "bound" else "below",
