@@ -5,6 +5,13 @@ from ltviz.labs import kit as lt
 from .classification import CLASSIFICATION
 from .regression import REGRESSION
 
+_OPENING = lt.View(
+    ("nested", "fits", "splits"),
+    controls=("problem", "capacity", "n", "budget", "seed", "model", "steps"),
+    lines=("finding", "hint"),
+)
+_SWEEP = lt.View(("sweep", "parts"))
+
 LAB = lt.Lab(
     id="error-decomposition",
     experiments=(CLASSIFICATION, REGRESSION),
@@ -25,12 +32,25 @@ LAB = lt.Lab(
                 "budget": 8,
                 "along": "budget",
             },
+            lt.View(("classifiers", "sweep")),
         ),
         lt.Preset(
-            "trade-off", "The trade-off, on average", {"capacity": 6, "n": 120, "budget": 49, "average": True}
+            "trade-off",
+            "The trade-off, on average",
+            {"capacity": 6, "n": 120, "budget": 49, "average": True},
+            _SWEEP,
         ),
-        lt.Preset("more-data", "More data, on average", {"budget": 49, "along": "n", "average": True}),
-        lt.Preset("exercise-14-constant", "Exercise 14: a constant", {"model": "constant"}),
-        lt.Preset("exercise-14-line", "Exercise 14: a line", {"model": "line"}),
+        lt.Preset(
+            "more-data",
+            "More data, on average",
+            {"budget": 49, "along": "n", "average": True},
+            lt.View(("sweep", "bound")),
+        ),
+        lt.Preset(
+            "exercise-14-constant", "A constant fitted to sin πx (Learning From Data)", {"model": "constant"}
+        ),
+        lt.Preset("exercise-14-line", "A line fitted to sin πx (Learning From Data)", {"model": "line"}),
     ),
+    opening={"budget": 8, "seed": 6},
+    view=_OPENING,
 )

@@ -17,11 +17,14 @@ from ltviz.model.generalization.error_parts import (
     NoisyBoundaries,
     class_size,
     decompose,
+    error,
+    minimize,
     minimizers_errors,
     tally,
 )
 from ltviz.model.progress import Progress
 
+from . import nested
 from .fields import ALONG, AVERAGE, BOUNDARIES, BUDGET, CAPACITY, NOISE, PROBLEM, TRIALS, N
 from .parts import ESTIMATION, FORMULA, READOUTS, TrueErrors, parts_figure, stacked
 
@@ -45,6 +48,8 @@ class Sampled:
     """For this sample and these settings."""
     minimizers: tuple[float, float]
     """The least and greatest true error that the minimizer could have, as ties in training error may fall."""
+    best_errors: lt.Floats
+    """The least true error at each capacity."""
     position: int
     positions: list[int]
     sweep: ErrorLevels
@@ -80,7 +85,9 @@ _READOUTS = lt.Readouts[Sampled](
         percent=True,
     ),
     lt.Readout("supremum", "Largest gap, sup|R − R̂|", lambda it: it.bound / 2, shown=True, percent=True),
-    lt.Readout("estimation_bound", "Twice that", lambda it: it.bound, shown=True, percent=True),
+    lt.Readout(
+        "estimation_bound", "Bound on estimation error", lambda it: it.bound, shown=True, percent=True
+    ),
     *READOUTS,
     lt.Readout(
         "minimizer_training_error",
@@ -125,6 +132,11 @@ def _totals(
     return _run(problem, seed, settings, trials)[0]
 
 
+def _best_errors(problem: NoisyBoundaries) -> lt.Floats:
+    capacities = np.arange(CAPACITY.high + 1)
+    return error(minimize(np.tile(problem.masses, (len(capacities), 1, 1)), capacities), problem.masses)
+
+
 def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
     problem, seed, swept = _problem(inputs), inputs[lt.SEED], _SWEPT[inputs[ALONG]]
 
@@ -139,7 +151,18 @@ def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
     minimizers = float(levels.found), float(levels.found)
     if levels.found_training > levels.minimizer_training:
         minimizers = minimizers_errors(problem, tally(x, labels), inputs[CAPACITY])
-    here = problem, inputs[CAPACITY], x, labels, classifiers[:, 0], levels, minimizers, inputs[swept]
+    best_errors = context.memo(_best_errors, problem)
+    here = (
+        problem,
+        inputs[CAPACITY],
+        x,
+        labels,
+        classifiers[:, 0],
+        levels,
+        minimizers,
+        best_errors,
+        inputs[swept],
+    )
     totals, done = list[lt.Floats](), 0
 
     def so_far() -> Sampled:
@@ -254,7 +277,7 @@ def _finding(sampled: Sampled) -> str:
         return f"{start}. Optimization error is negative: {beats}, at {span}."
     start += f", against a Bayes error of {lt.percent(errors.bayes)}"
     if {replace(errors, minimizer=each).clearly_largest for each in (least, most)} == {errors.largest}:
-        return f"{start}; {errors.largest} adds the most."
+        return f"{start}; {errors.largest} error adds the most."
     return (
         f"{start}."
         if least == most
@@ -278,6 +301,7 @@ def _present(state: lt.State, sampled: Sampled) -> lt.Frame:
                 training,
             ),
             *_sweep_figures(state, sampled),
+            nested.figure(sampled.capacity, sampled.best_errors, errors),
         ],
         layout=("classifiers parts", "sweep bound"),
         formula=FORMULA,
@@ -287,6 +311,8 @@ def _present(state: lt.State, sampled: Sampled) -> lt.Frame:
 
 
 def _react(state: lt.State, sampled: Sampled, gesture: lt.Gesture) -> lt.Changes:
+    if gesture.figure == "nested":
+        return {CAPACITY: nested.capacity_at(gesture.x)}
     if gesture.kind == "click" and not (abs(gesture.y) < 0.5 and 0 < gesture.x < 1):
         return {}
     edited = gesture.edit(state[BOUNDARIES])
@@ -295,9 +321,9 @@ def _react(state: lt.State, sampled: Sampled, gesture: lt.Gesture) -> lt.Changes
 
 CLASSIFICATION = lt.Experiment(
     when={"problem": ("classification",)},
-    hint="Drag the vertical line, or a boundary of the Bayes classifier.",
+    hint="Drag a ring, or raise k, n and the budget to see which part each one shrinks.",
     fields=(PROBLEM, CAPACITY, N, BUDGET, ALONG, AVERAGE, lt.SEED, NOISE, BOUNDARIES),
-    figures={"classifiers": {}, "parts": {}, "sweep": {}, "bound": {}},
+    figures={"classifiers": {}, "parts": {}, "sweep": {}, "bound": {}, "nested": {}},
     readouts=_READOUTS,
     compute=_compute,
     present=_present,

@@ -14,7 +14,7 @@ PROBLEM = lt.Choice(
 )
 CAPACITY = lt.Integer(
     "capacity",
-    "Capacity k",
+    "Class capacity k",
     4,
     0,
     20,
@@ -43,13 +43,13 @@ ALONG = lt.Choice(
     "Plot against",
     "capacity",
     {"capacity": "Capacity", "n": "Sample size", "budget": "Budget"},
-    help="The setting that varies along the lower figures.",
+    help="The setting that varies along the stacked parts and the bound.",
 )
 AVERAGE = lt.Toggle(
     "average",
     f"Average {TRIALS} samples",
     False,
-    help="The lower figures show means over many samples. The upper ones stay with this sample.",
+    help="The stacked parts and the bound show means over many samples. The rest stays with this one.",
 )
 NOISE = lt.LABEL_NOISE.but(
     default=0.15, help="The probability that a label is flipped, which is the Bayes error."

@@ -140,7 +140,7 @@ def _react(state: lt.State, result: Expectation, gesture: lt.Gesture) -> lt.Chan
 
 REGRESSION = lt.Experiment(
     when={"problem": ("regression",)},
-    hint="Drag the two points, or the vertical line to change the number of steps.",
+    hint="Drag the two points, or change the number of steps.",
     fields=(PROBLEM, MODEL, STEPS, PAIR),
     figures={"fits": {}, "parts": {}, "sweep": {}, "splits": {}},
     readouts=_READOUTS,
