@@ -164,3 +164,18 @@ def test_a_guessing_class_sees_neither_the_mean_nor_the_bounds():
     assert signs[0].title == "Draw 300"
     assert [mark.key for mark in signs[1].marks] == ["each", "draws"]
     assert {mark.key for figure in bounds for mark in figure.marks} == {"n", "vacuous", "covered"}
+
+
+def test_the_bars_count_the_signs_that_the_best_threshold_matches():
+    def best(signs):
+        return max(sum((signs >> i & 1) == (i >= cut) for i in range(6)) for cut in range(7))
+
+    state = LAB.set(LAB.defaults, {"hypothesis_class": "thresholds", "points": row(6), "draws": 50})
+    fit = LAB.result(state)
+    frame, matched = LAB.present(state, fit), [best(signs) for signs in fit.draws.signs[:50].tolist()]
+    marks = {mark.key: mark for mark in frame.figures[-1].marks}
+    assert list(marks["counts"].value) == [matched.count(k) for k in range(7)]
+    assert list(marks["latest"].x) == matched[-1:]
+    mean = np.mean([best(signs) for signs in range(64)])
+    assert marks["average"].at == pytest.approx(mean)
+    assert f"match {mean:.3g} of 6 random signs" in frame.finding

@@ -33,12 +33,18 @@ LAB = lt.Lab(
             "Convex sets fit anything on a circle",
             {"hypothesis_class": "convex-sets", "points": exact_layout(on_circle(12))},
         ),
-        lt.Preset("against-n", "The bound against the gap", {"view": "against-n"}),
+        lt.Preset("against-n", "The bound against the gap", {"view": "against-n"}, lt.View()),
         lt.Preset(
-            "pure-noise", "Coin flips for labels", {"view": "against-n", "noise": 0.5, "quantity": "gap"}
+            "pure-noise",
+            "Coin flips for labels",
+            {"view": "against-n", "noise": 0.5, "quantity": "gap"},
+            lt.View(),
         ),
         lt.Preset("parities", "Parities on three bits", {"hypothesis_class": "parities"}),
         lt.Preset("table", "A table of 21 intervals", {"members": INTERVALS}),
+    ),
+    view=lt.View(
+        ("points", "members", "strings", "matches", "bounds", "classes"), lines=("finding", "about", "hint")
     ),
     adjust=adjust,
 )

@@ -30,6 +30,7 @@ POINTS = lt.PointList(
     fewest=1,
     most=MOST_POINTS,
     lone_x=True,
+    more=True,
     help="The sample S, taken exactly as typed.",
 )
 BOARD = BoardFields("lines", POINTS, {"Finite": FINITE_LABELS})

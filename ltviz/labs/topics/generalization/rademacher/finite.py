@@ -48,8 +48,8 @@ def present(state: lt.State, fit: BestMember) -> lt.Frame:
     sampled = f"Of {study.model.point_count:,} strings, a sample of {fit.n} is on show. Click to pick others."
     return replace(
         frame,
-        figures=figures,
-        layout=layout,
+        figures=[*figures, *frame.figures[1:]],
+        layout=layout or [" ".join(figure.id for figure in figures)],
         worked=frame.worked + f", by {fit.member[0]}" * table,
         warnings=[*frame.warnings, *[sampled] * standing_in],
         hint="Click a sign to flip it, or a point's number to pick it." if table else "",
@@ -65,13 +65,14 @@ def react(state: lt.State, fit: BestMember, gesture: lt.Gesture) -> lt.Changes:
 
 FINITE_SIGNS = lt.Experiment(
     when={"view": ("signs",), **of_class(*FINITE_LABELS)},
-    hint="Click a string to pick or drop it. Drag the vertical line for other signs.",
+    hint="Click a string to pick or drop it. Play the draws for other signs.",
     fields=(VIEW, BOARD.hypothesis_class, *FINITE.fields, DRAWS, lt.SEED),
     figures={
         "members": {},
         "strings": {"hypothesis_class": "conjunctions"},
         "member": {"hypothesis_class": "conjunctions"},
         "running": {},
+        "matches": {},
     },
     readouts=READOUTS,
     actions=(lt.Action("flip", "Flip new signs"), *FINITE_ACTIONS),

@@ -12,6 +12,7 @@ from ltviz.labs.common.board.drawing import (
     board_warnings,
     mistake_marks,
     region_marks,
+    revealing,
 )
 from ltviz.labs.common.board.fields import of_class
 from ltviz.labs.common.board.placement import Board, realized_on
@@ -64,6 +65,10 @@ class Fit:
     @property
     def complexity(self) -> float:
         return float(self.draws.means[-1]) if self.draws.exact is None else self.draws.exact
+
+    @property
+    def mean_matched(self) -> float:
+        return self.n * (1 + self.complexity) / 2
 
     @property
     def partial(self) -> bool:
@@ -194,13 +199,13 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
             f"Beyond {MOST_ENUMERATED} points the complexity is estimated, from {MOST_DRAWS:,} draws."
         )
     about = "at least " if fit.partial else "about " if estimated else ""
-    meaning = "a lower bound on their" if fit.partial else "their"
+    matched, complexity = (about + lt.number(each) for each in (fit.mean_matched, fit.complexity))
     return lt.Frame(
-        f"On {'this point' if n == 1 else f'these {n} points'}, {plural} fit random "
-        f"signs with a mean correlation of {about}{lt.number(fit.complexity)}, "
-        f"{meaning} Rademacher complexity.",
+        f"On average, {plural} can match {matched} of {lt.count(n, 'random sign')}. "
+        f"On a scale from 0 (half) to 1 (all), their Rademacher complexity is {complexity}.",
         [
             _running(fit.draws, draws, None if fit.partial else massart(fit.labelings, n)),
+            _matches(fit, matched),
         ],
         formula=r"\mathrm{Rad}_S = \mathrm{\mathbb{E}}_\sigma \; \mathrm{max}_h \,"
         r" \frac{1}{n} \, \Sigma_i \, \sigma_i h(x_i)",
@@ -208,6 +213,34 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
         readouts=READOUTS.of(fit),
         warnings=warnings,
     )
+
+
+def _matches(fit: Fit, average: str) -> lt.Figure:
+    """A bar for each number of signs that the best fit matched, with the draw on show on top of its own."""
+    n, draws = fit.n, fit.index + 1
+    matched = np.rint(n * (1 + fit.draws.correlations) / 2).astype(int)
+    counts, latest = np.bincount(matched[:draws], minlength=n + 1), matched[fit.index]
+    top = max(lt.nice_range([0, 1.15 * counts.max()])[1], 10)
+    marks = [
+        lt.Bars("counts", np.arange(n + 1), counts, role="fit", opacity=0.45),
+        lt.Points("latest", [latest], [counts[latest]], role="fit", size=13, label="This draw"),
+        lt.Rule("average", "x", fit.mean_matched, role="truth", weight="normal"),
+        lt.Text(
+            "average-name",
+            fit.mean_matched,
+            0.96 * top,
+            f"Long-run average: {average}",
+            role="truth",
+            align="right",
+            gap=6,
+            bold=True,
+        ),
+    ]
+    axes = (
+        lt.Axis(f"Signs matched, of {n}", min(matched.min(), n // 2) - 0.6, n + 0.6, integer=True),
+        lt.Axis("Draws of signs", 0, top, integer=True),
+    )
+    return lt.Figure("matches", f"The best fits to {lt.count(draws, 'draw')}", *axes, revealing(marks))
 
 
 def _running(fits: Draws, draws: int, bound: float | None) -> lt.Figure:
@@ -224,6 +257,7 @@ def _running(fits: Draws, draws: int, bound: float | None) -> lt.Figure:
                 fits.exact + spread,
                 role="truth",
                 opacity=0.12,
+                label="±2 standard errors",
                 reveals=True,
             ),
             lt.Rule("exact", "y", fits.exact, role="truth", weight="normal", label=exact, reveals=True),
@@ -238,7 +272,7 @@ def _running(fits: Draws, draws: int, bound: float | None) -> lt.Figure:
                 role="bound",
                 weight="normal",
                 dash="dotted",
-                label="Massart",
+                label="Massart’s bound",
                 reveals=True,
             )
         )
@@ -246,7 +280,7 @@ def _running(fits: Draws, draws: int, bound: float | None) -> lt.Figure:
         lt.Points(
             "each", so_far, fits.correlations[so_far - 1], role="muted", size=4, opacity=0.6, label="Draw"
         ),
-        lt.Line("mean", so_far, fits.means[so_far - 1], role="fit", label="Mean", reveals=True),
+        lt.Line("mean", so_far, fits.means[so_far - 1], role="fit", label="Mean so far", reveals=True),
         lt.Rule("draws", "x", draws, role="accent", sets=DRAWS),
         lt.Points("latest", [draws], [fits.means[draws - 1]], role="fit", size=9, reveals=True),
     ]
@@ -267,9 +301,9 @@ def react(state: lt.State, fit: BestFit, gesture: lt.Gesture) -> lt.Changes:
 
 RANDOM_SIGNS = lt.Experiment(
     when={"view": ("signs",), **of_class(*BOARD_LABELS)},
-    hint="Drag a point or the vertical line. Click a point for new signs, or the plot to add a point.",
+    hint="Click a point for new random signs. Drag the points, or click the plot to add one.",
     fields=(*SHARED, POINTS, DRAWS, lt.SEED, BOARD.snap, BOARD.corners),
-    figures={"points": {}, "running": {}},
+    figures={"points": {}, "running": {}, "matches": {}},
     readouts=READOUTS,
     actions=(lt.Action("flip", "Flip new signs"),),
     compute=compute,
