@@ -135,3 +135,20 @@ def test_the_courses_questions_leave_room_for_rounding():
                 for shift in (-0.02, 0, 0.02)
             }
             assert len(faults) == 1
+
+
+@pytest.mark.parametrize(("figure_id", "n"), [("digits", 40), ("gallery", 40), ("gallery", 10)])
+def test_each_image_stands_over_its_label_and_the_wrong_ones_are_framed(figure_id, n):
+    from sklearn.datasets import load_digits
+
+    digits = load_digits()
+    truth = {image.tobytes(): label for image, label in zip(digits.images, digits.target, strict=True)}
+    frame = ltviz.run("random-labels", n=n, epochs=1).frame
+    marks = {mark.key: mark for figure in frame.figures if figure.id == figure_id for mark in figure.marks}
+    assert list(marks["frames"].at) == list(marks["wrong"].x)
+    assert len(marks["true"].x) + len(marks["wrong"].x) == min(n, 16)
+    for key in ("true", "wrong"):
+        for x, y, text in zip(marks[key].x, marks[key].y, marks[key].text, strict=True):
+            top, left = int(y * 12 // 14) * 14 + 1, int(x) * 12 + 2
+            image = 16 - marks["pictures"].pixels[top : top + 8, left : left + 8]
+            assert (text == f"“{truth[image.tobytes()]}”") == (key == "true")

@@ -1,6 +1,6 @@
 """A network memorizes random labels: training error goes to zero while test error goes to chance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,8 +16,10 @@ MOST_IMAGES, TEST_IMAGES = 1000, 797
 CHANCE = 0.9
 SWEPT_SHARES = (0.0, 1.0, 0.5, 0.25, 0.75)
 _SIDE, _INK, _SHOWN = 8, 16, 16
+_GALLERY, _TILE = 4, 14 / 12
+"""The images in a row of the gallery, and a tile's height over its width."""
 _RUNS_KEPT = 64
-_ERROR = lt.Axis("Error", -0.03, 1, percent=True)
+_ERROR = lt.Axis("Images that the network gets wrong", -0.03, 1, percent=True)
 
 SHARE = lt.Real(
     "share",
@@ -28,7 +30,7 @@ SHARE = lt.Real(
     help="This share of the training labels is drawn at random from the ten digits.",
     digits=2,
 )
-WIDTH = lt.Integer("width", "Width", 128, 1, 512, help="Units in the hidden layer.", log=True)
+WIDTH = lt.Integer("width", "Network width", 128, 1, 512, help="Units in the hidden layer.", log=True)
 N = lt.Integer("n", "Training images n", 500, 10, MOST_IMAGES, help="How many images it trains on.", log=True)
 EPOCHS = lt.Integer("epochs", "Epochs", 150, 1, 500, help="Gradient steps, each on all the training images.")
 _LAST = 0
@@ -51,7 +53,8 @@ ErrorPair = tuple[float, float]
 @dataclass(frozen=True, eq=False)
 class Digits:
     data: Split
-    pictures: lt.Image
+    pictures: dict[int, lt.Image]
+    """The first training images, by how many stand in a row."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,12 +158,16 @@ def _all_digits() -> tuple[lt.Floats, Labels]:
 def _digits(n: int, seed: int, context: lt.Context) -> Digits:
     pixels, labels = context.memo(_all_digits)
     data = split(pixels, labels, n, TEST_IMAGES, seed)
-    # The first training images side by side, dark on white, with a clear column after each.
-    images = pixels[data.rows[:_SHOWN]].reshape(-1, _SIDE, _SIDE)
-    padded = np.pad(_INK - images, ((0, 0), (0, 0), (1, 1)), constant_values=np.nan)
-    return Digits(
-        data, lt.Image("pictures", np.hstack(list(padded)), (0, len(images), 0.1, 0.9), levels=(0, _INK))
-    )
+    # Dark on white, with clear room around each and for a label under it.
+    images = _INK - pixels[data.rows[:_SHOWN]].reshape(-1, _SIDE, _SIDE)
+    tiles = np.pad(images, ((0, _SHOWN - len(images)), (1, 5), (2, 2)), constant_values=np.nan)
+    pictures = {}
+    for across in (_SHOWN, _GALLERY):
+        rows = np.vstack([np.hstack(list(row)) for row in np.split(tiles, _SHOWN // across)])
+        pictures[across] = lt.Image(
+            "pictures", rows, (0, across, 0, _TILE * _SHOWN / across), levels=(0, _INK)
+        )
+    return Digits(data, pictures)
 
 
 def _doing(share: float) -> str:
@@ -211,40 +218,52 @@ def compute(inputs: lt.State, context: lt.Context) -> Trained:
 
 def _error_marks(at: ArrayLike, training: ArrayLike, test: ArrayLike, *, dots: bool) -> list[lt.Mark]:
     return [
-        lt.Rule("chance", "y", CHANCE, role="noise", label="Chance"),
-        lt.Line("training", at, training, role="train", label="Training", dots=dots),
-        lt.Line("test", at, test, role="test", label="Test", dots=dots),
+        lt.Rule("chance", "y", CHANCE, role="noise", label="Guessing"),
+        lt.Line("training", at, training, role="train", label="Training error", dots=dots),
+        lt.Line("test", at, test, role="test", label="Test error", dots=dots),
     ]
 
 
-def _digits_figure(digits: Digits, share: float) -> lt.Figure:
+def _digits_figure(figure_id: str, digits: Digits, share: float, across: int) -> lt.Figure:
     data = digits.data
     given = data.labels(share)[:_SHOWN]
     wrong = given != data.train_labels[:_SHOWN]
-    middles = np.arange(len(given)) + 0.5
+    row, column = np.divmod(np.arange(len(given)), across)
+    x, y, names = column + 0.5, _TILE * row + 0.93, np.array([f"“{label}”" for label in given])
     marks = [
-        digits.pictures,
-        lt.Text(
-            "true", middles[~wrong], np.full((~wrong).sum(), 1.25), [f"{label}" for label in given[~wrong]]
+        lt.Bars(
+            "frames",
+            x[wrong],
+            y[wrong] + 0.19,
+            base=y[wrong] - 0.92,
+            width=0.92,
+            role="negative",
+            opacity=0.22,
+            label="Wrong label",
         ),
+        digits.pictures[across],
+        lt.Text("true", x[~wrong], y[~wrong], names[~wrong].tolist(), size="large", room=(1, 0.34)),
         lt.Text(
             "wrong",
-            middles[wrong],
-            np.full(wrong.sum(), 1.25),
-            [f"{label}×" for label in given[wrong]],
+            x[wrong],
+            y[wrong],
+            names[wrong].tolist(),
             role="negative",
+            size="large",
             bold=True,
+            room=(1, 0.34),
         ),
     ]
-    title = "Some training images and the labels they were given (× is wrong)"
-    return lt.Figure("digits", title, lt.blank(0, _SHOWN), lt.blank(1.6, 0), marks, equal=True)
+    axes = lt.blank(0, across), lt.blank(_TILE * _SHOWN / across, 0)
+    return lt.Figure(figure_id, "Some training images, with their labels", *axes, marks, equal=True)
 
 
 def _finding(replay: Replay) -> str:
     start = f"With {replay.randomized:,} of {len(replay.data.rows):,} labels randomized"
     training, test = replay.training[-1], replay.test[-1]
     if training == 0:
-        return f"{start}, the network fits every training label, and its test error is {lt.percent(test)}."
+        wrong = f"{lt.percent(test)} of new images wrong"
+        return f"{start}, the network fits every training label, and gets {wrong}."
     return (
         f"{start}, training error is {lt.percent(training)} and test error {lt.percent(test)} "
         f"after {lt.count(len(replay.test), 'epoch')}."
@@ -262,7 +281,18 @@ def _training_figure(replay: Replay) -> lt.Figure:
             symbol="circle",
             size=11,
             hollow=True,
-            label="Least test",
+            reveals=True,
+        ),
+        lt.Text(
+            "least-name",
+            test.argmin() + 1,
+            test.min(),
+            "least",
+            role="test",
+            rise="below",
+            gap=8,
+            size="small",
+            backed=False,
             reveals=True,
         ),
         lt.Rule("epoch", "x", state[EPOCH] or state[EPOCHS], role="accent", draggable=True),
@@ -289,7 +319,8 @@ def present(state: lt.State, trained: Trained) -> lt.Frame:
         [
             _training_figure(replay),
             _shares_figure(state, trained.endings),
-            _digits_figure(trained.digits, state[SHARE]),
+            _digits_figure("digits", trained.digits, state[SHARE], _SHOWN),
+            _digits_figure("gallery", trained.digits, state[SHARE], _GALLERY),
         ],
         layout=("training shares",) * 3 + ("digits digits",),
         formula=r"h(x) = \arg\max\, (W_2\, \max(0,\, W_1 x + b_1) + b_2)",
@@ -316,22 +347,31 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
 
 
 _MEMORIZING = lt.Experiment(
-    hint="Drag the vertical lines to randomize more or fewer labels, or to go back to an earlier epoch.",
+    hint="Raise the share of random labels, or drag a vertical line.",
     fields=(SHARE, WIDTH, N, EPOCHS, EPOCH, lt.SEED),
-    figures={"training": {}, "shares": {}, "digits": {}},
+    figures={"training": {}, "shares": {}, "digits": {}, "gallery": {}},
     readouts=_READOUTS,
     compute=compute,
     present=present,
     react=react,
+)
+_OPENING = lt.View(
+    ("gallery", "training"), controls=("share", "width", "epoch", "seed"), lines=("finding", "hint")
 )
 LAB = lt.Lab(
     id="random-labels",
     experiments=[_MEMORIZING],
     presets=(
         lt.Preset("true-labels", "True labels", {"share": 0}),
-        lt.Preset("all-random", "Every label random", {"share": 1}),
+        lt.Preset(
+            "all-random",
+            "Every label random",
+            {"share": 1},
+            replace(_OPENING, figures=("gallery", "shares"), controls=("share", "width", "seed")),
+        ),
         lt.Preset("narrow", "Too narrow to memorize", {"share": 1, "width": 8}),
-        lt.Preset("early-stopping", "Stopping early", {"epochs": 12}),
+        lt.Preset("early-stopping", "Stopping early", {"epochs": 12}, lt.View(("training", "shares"))),
     ),
+    view=_OPENING,
     adjust=adjust,
 )
