@@ -77,7 +77,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
         edge, drag = side * epsilon, None if gap or solved == "epsilon" else EPSILON
         marks += [
             lt.Shade(f"beyond {side}", "y", *sorted((edge, side * math.inf)), role="alert", opacity=0.06),
-            lt.Rule(f"epsilon {side}", "y", edge, role="accent", weight="normal", sets=drag),
+            lt.Rule(f"epsilon {side}", "y", edge, role="accent", weight="normal", sets=drag, threshold=True),
         ]
     marks += [
         lt.Points("bad", x[bad], heights[bad], role="alert", symbol="diamond", size=size, label=bad_name),
