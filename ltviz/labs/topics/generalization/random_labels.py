@@ -255,7 +255,8 @@ def _digits_figure(figure_id: str, digits: Digits, share: float, across: int) ->
         ),
     ]
     axes = lt.blank(0, across), lt.blank(_TILE * _SHOWN / across, 0)
-    return lt.Figure(figure_id, "Some training images, with their labels", *axes, marks, equal=True)
+    title = "Some training images, with their labels" if across == _GALLERY else "A row of labeled images"
+    return lt.Figure(figure_id, title, *axes, marks, equal=True)
 
 
 def _finding(replay: Replay) -> str:
