@@ -10,7 +10,7 @@ from ltviz.core.frame import Figure, Frame, Numbers
 from ltviz.core.ghost import with_ghost
 from ltviz.core.lab import Lab
 from ltviz.core.readouts import shown_readouts
-from ltviz.core.series import series_of, without_series
+from ltviz.core.series import series_of
 from ltviz.core.sides import one_text, side_by_side, told_of_each
 from ltviz.core.state import State
 from ltviz.core.view import View, source_id
@@ -57,8 +57,7 @@ def _over_ghost(lab: Lab, state: State, frame: Frame, view: View, then: State, p
     ghosts = {figure.id: figure for figure in pinned.figures}
 
     def over(figure: Figure) -> Figure:
-        ghost = without_series(ghosts[figure.id], view.edits_of(figure.id).hidden)
-        return with_ghost(figure, ghost, label)
+        return with_ghost(figure, ghosts[figure.id], label, view.edits_of(figure.id).hidden)
 
     return replace(
         frame,

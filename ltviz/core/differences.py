@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from ltviz.core.errors import InputError
@@ -67,6 +68,7 @@ def _settings(lab: Lab, field: Field[Any], *states: State) -> Sequence[str]:
     return [f"{symbol if clear else field.label} = {text}" for text in texts]
 
 
+@cache
 def _symbol(field: Field[Any]) -> str:
     return found[1] if (found := _SYMBOL.search(field.label)) else field.label
 

@@ -90,14 +90,13 @@ def computations(labs, verbose):
 
 
 def steps(labs, verbose):
-    measured = {
-        mode: apart(window.steps, labs, mode) for mode in ("default", "ratio 2", "presenter", "large")
-    }
+    targets = {"default": 10, "ratio 2": 5, "presenter": 5, "side by side": 5, "large": None}
+    measured = {mode: apart(window.steps, labs, mode) for mode in targets}
     ratios, slowest = [], []
     for lab_id in labs:
         ratios.append([f"`{lab_id}`"])
         slowest.append([f"`{lab_id}`"])
-        for mode, least in (("default", 10), ("ratio 2", 5), ("presenter", 5), ("large", None)):
+        for mode, least in targets.items():
             controls, frozen, usual = measured[mode][lab_id]
             if verbose:
                 print(
@@ -113,6 +112,7 @@ def steps(labs, verbose):
                 worst_text = ms(worst) if worst <= FRAME else f"**{ms(worst)}**"
                 slowest[-1] += [len(controls), ms(step), f"{worst_text} ({name})"]
     heading = ["Lab", "Step, ms", "Faster", "Ratio 2, ms", "Faster", "Presenter, ms", "Faster"]
+    heading += ["Side by side, ms", "Faster"]
     sizes = ["Lab", "Controls", "Median, ms", "Slowest, ms", "Large: controls", "Median, ms", "Slowest, ms"]
     return (
         table("The median step, against matplotlib", heading, ratios)

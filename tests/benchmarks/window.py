@@ -22,6 +22,8 @@ def steps(lab_ids, mode):
     for lab_id in lab_ids:
         settings = large_settings()[lab_id] if mode == "large" else {}
         session = open_lab(window, lab_id, **settings)
+        if mode == "side by side":
+            window.page.stage.composer.toggle_sides()
         times, redraws = control_times(window), matplotlib_redraws(window)
         # Controls that show only in other modes are timed in the first preset that has them.
         for preset in session.lab.presets:

@@ -24,8 +24,8 @@ _MOST_COMPARED = 50_000
 
 
 def _same(old: Mark, new: Mark) -> bool:
-    if type(old) is not type(new):
-        return False
+    if old is new or type(old) is not type(new):
+        return old is new
     for a, b in zip(vars(old).values(), vars(new).values(), strict=True):
         if a is b:
             continue
