@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ltviz import __version__
-from ltviz.cli import export, grade
+from ltviz.cli import export, grade, practice
 from ltviz.cli.common import READ_OPTIONS, ROLES, answer, reading_of, request_of, roles_of
 from ltviz.core.errors import InputError, quoted
 
@@ -170,10 +170,12 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], None]] = {
     "export": export.run,
     "table": _table,
     "lessons": _lessons,
+    "practice": practice.run,
     "grade": grade.run,
 }
 _OPTIONS: dict[str, Callable[[argparse.ArgumentParser], None]] = {
     "export": export.add_options,
+    "practice": practice.add_options,
     "grade": grade.add_options,
 }
 """Of the commands that have a module of their own."""

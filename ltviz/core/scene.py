@@ -1,7 +1,8 @@
 """Scenes: a lab's state with a title, a note and perhaps a question. A lesson is a document of them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from ltviz.core.cover import ANSWER_PARTS
 from ltviz.core.field import Field
@@ -92,3 +93,11 @@ class Document:
     @property
     def questions(self) -> int:
         return len(self.asking)
+
+
+class Sequel(NamedTuple):
+    """For a lesson whose steps are made as they are reached."""
+
+    length: float
+    """How many steps it grows to, which may be infinite."""
+    next_scene: Callable[[], Scene]

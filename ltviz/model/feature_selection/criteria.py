@@ -48,6 +48,10 @@ class Criteria:
         return np.where(np.isnan(self._freedom), np.nan, values)
 
     @cached_property
+    def aic(self) -> Floats:
+        return np.asarray(self.bic + (self.d + 1) * (2 - np.log(self.n)))
+
+    @cached_property
     def adjusted_r_squared(self) -> Floats:
         return 1 - self.unexplained * (self.n - 1) / self._freedom
 

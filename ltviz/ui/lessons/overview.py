@@ -14,7 +14,13 @@ from ltviz.ui.saving.progress import CourseProgress
 
 
 class CourseDialog(QDialog):
-    def __init__(self, parent: QWidget, progress: CourseProgress, start: Callable[[str], None]) -> None:
+    def __init__(
+        self,
+        parent: QWidget,
+        progress: CourseProgress,
+        start: Callable[[str], None],
+        practice: Callable[[], None],
+    ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Course")
         self.setObjectName("course")
@@ -52,7 +58,10 @@ class CourseDialog(QDialog):
             "soft",
         )
         self._area, self._suggested = scrolling(holder(column(*cards, None))), suggested
-        self.setLayout(column(label("From overfitting to PCA", "heading"), summary, self._area, margin=16))
+        more = button("Practice with fresh problems…", self.accept)
+        more.clicked.connect(lambda: practice())
+        head = row(label("From overfitting to PCA", "heading", wrap=False), None, more)
+        self.setLayout(column(head, summary, self._area, margin=16))
 
     def showEvent(self, event: object) -> None:
         if self._suggested:

@@ -1,5 +1,6 @@
 """A lesson beside the live lab, one step at a time."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from ltviz.core.answers import Move
 from ltviz.core.cover import Cover
 from ltviz.core.errors import InputError
 from ltviz.core.markup import parts
-from ltviz.core.scene import Document, Scene
+from ltviz.core.scene import Document, Scene, Sequel
 from ltviz.core.state import State
 from ltviz.files.scenes.embedding import own_sources
 from ltviz.ui.kit.appearance import Appearance
@@ -44,6 +45,7 @@ class LessonPanel(QWidget):
         self.setObjectName("lesson")
         self._appearance, self._progress, self._open_lab = appearance, progress, open_lab
         self.lesson, self.key, self.step = Document(), "", 0
+        self.sequel: Sequel | None = None
         self._page: LabPage | None = None
         self._visited: LabPage | None = None
         """The lab in which the question is being shown."""
@@ -82,9 +84,11 @@ class LessonPanel(QWidget):
     def is_homework(self) -> bool:
         return self._progress.is_of_file(self.key)
 
-    def start(self, lesson: Document, key: str, step: int | None = None) -> None:
+    def start(
+        self, lesson: Document, key: str, step: int | None = None, sequel: Sequel | None = None
+    ) -> None:
         self._progress.forget_unsaved()
-        self.lesson, self.key = lesson, key
+        self.lesson, self.key, self.sequel = lesson, key, sequel
         self.hand_in.setVisible(self.is_homework)
         self.go_to(min(self._progress.step(key), len(lesson.scenes) - 1) if step is None else step)
 
@@ -120,6 +124,8 @@ class LessonPanel(QWidget):
             self.go_to(self.step + direction, whole=direction < 0)
 
     def go_to(self, step: int, whole: bool = False) -> None:
+        if self.sequel and step == len(self.lesson.scenes) < self.sequel.length:
+            self.lesson = replace(self.lesson, scenes=(*self.lesson.scenes, self.sequel.next_scene()))
         if step >= len(self.lesson.scenes):
             self._progress.reach(self.key, 0)
             self.finished.emit()
@@ -193,10 +199,10 @@ class LessonPanel(QWidget):
 
     def _show_standing(self) -> None:
         standing = STANDINGS.get(self._progress.standing(self.key, self.step))
-        self._place.setText(
-            f"{self.step + 1} of {len(self.lesson.scenes)}" + f" · {standing}" * bool(standing)
-        )
-        last, skipping = self.step == len(self.lesson.scenes) - 1, self.question is not None and not standing
+        length = self.sequel.length if self.sequel else len(self.lesson.scenes)
+        place = f"{self.step + 1} of {length:.0f}" if math.isfinite(length) else f"Problem {self.step + 1}"
+        self._place.setText(place + f" · {standing}" * bool(standing))
+        last, skipping = self.step == length - 1, self.question is not None and not standing
         if self._clicks < self._all_clicks:
             last = skipping = False
         self.next.setText("Skip" if skipping else "Finish" if last else "Next")

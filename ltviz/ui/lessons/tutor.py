@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from ltviz.api.course import lesson_paths
-from ltviz.core.scene import SLIDE, Document
+from ltviz.core.scene import SLIDE, Document, Sequel
 from ltviz.files.scenes.document import open_document
 from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.ui.kit.appearance import Appearance
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 
 class Tutor(QObject):
+    practice_wanted = Signal()
     entered = Signal()
     left = Signal()
     rearranged = Signal()
@@ -60,7 +61,7 @@ class Tutor(QObject):
     def show_course(self) -> None:
         from ltviz.ui.lessons.overview import CourseDialog
 
-        CourseDialog(self._window, self.progress, self.start).open()
+        CourseDialog(self._window, self.progress, self.start, self.practice_wanted.emit).open()
 
     def start(self, lesson_id: str) -> None:
         self.study(open_document(lesson_paths()[lesson_id], load_lab), lesson_id)
@@ -69,13 +70,20 @@ class Tutor(QObject):
         key = self.progress.key_of_file(lecture.document, lecture.path)
         self.study(lecture.document, key, step, lecture.name)
 
-    def study(self, lesson: Document, key: str, step: int | None = None, name: str = "") -> None:
+    def study(
+        self,
+        lesson: Document,
+        key: str,
+        step: int | None = None,
+        name: str = "",
+        sequel: Sequel | None = None,
+    ) -> None:
         """From this step, or where the student left off. With an empty key, nothing is saved."""
         if (lab_id := self._labs.page.session.lab.id) != SLIDE:
             self._last_lab = lab_id
         self.active, self.title = True, lesson.title or name
         self._dismiss_invitation()
-        self.panel.start(lesson, key, step)
+        self.panel.start(lesson, key, step, sequel)
         self.entered.emit()
 
     def hand_in(self) -> None:

@@ -15,6 +15,7 @@ def add_lessons_menu(
 ) -> None:
     menu = bar.begin("&Lessons")
     bar.add("&Course overview…", tutor.show_course, "Ctrl+L")
+    bar.add("&Practice…", tutor.practice_wanted.emit, "Ctrl+Shift+L")
     bar.add("&Glossary…", show_glossary, "Ctrl+G")
     menu.addSeparator()
     bar.add("&Hand in…", tutor.hand_in)

@@ -19,6 +19,7 @@ from ltviz.ui.kit.widgets import after_typing, button, column, holder, row
 from ltviz.ui.lab.page import LabPage
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.lessons.tutor import Tutor
+from ltviz.ui.practice.coach import Coach
 from ltviz.ui.saving.autosaver import Autosaver
 from ltviz.ui.saving.drafts import Draft
 from ltviz.ui.scenes.lecture import Lecture
@@ -51,6 +52,7 @@ class MainWindow(QMainWindow):
         self.labs = labs = LabPages(autosaver, appearance, self)
         self.lecture = lecture = Lecture(self, autosaver)
         self.tutor = tutor = Tutor(labs, autosaver, appearance, self)
+        self.coach = Coach(tutor, autosaver, self)
         self.navigation, self.workspace = Navigation(self), Workspace(appearance)
         labs.added.connect(self.workspace.add_page)
         labs.opened.connect(self.workspace.show_page)

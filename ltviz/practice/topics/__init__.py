@@ -1,0 +1,1 @@
+"""The kinds of problem, one module to a topic."""

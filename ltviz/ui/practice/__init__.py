@@ -1,0 +1,1 @@
+"""Quizzes of fresh problems, which run in the lesson panel."""
