@@ -13,7 +13,7 @@ from ltviz.core.readouts import shown_readouts
 from ltviz.core.series import series_of
 from ltviz.core.sides import one_text, side_by_side, told_of_each
 from ltviz.core.state import State
-from ltviz.core.view import View, source_id
+from ltviz.core.view import View
 
 __all__ = ["chosen_figures", "composed", "series_of"]
 
@@ -87,7 +87,7 @@ def _paired(lab: Lab, sides: list[tuple[State, Frame]], own: Frame, view: View, 
 
 
 def chosen_figures(frame: Frame, view: View) -> Frame:
-    figures, enlarged = {figure.id: figure for figure in frame.figures}, source_id(view.enlarged)
+    figures, enlarged = {figure.id: figure for figure in frame.figures}, view.enlarged
     wanted = [enlarged] if enlarged in figures else [name for name in view.figures if name in figures]
     grid = _grid(wanted) if wanted else frame.grid
     shown = dict.fromkeys(wanted or frame.laid_out)

@@ -6,10 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from ltviz.core.frame import Axis, Figure
-from ltviz.core.marks import Bars, Line, Mark, Points, Rule
+from ltviz.core.marks import Band, Bars, Image, Line, Mark, Points, Polygons, Rule
 from ltviz.core.series import GHOST, series_of
 
-_FAINT = 0.42
+_FAINT = 0.45
 # A ghost that is further out than this would flatten the current curves.
 _MOST_GROWTH = 10
 
@@ -18,25 +18,24 @@ def with_ghost(figure: Figure, pinned: Figure, name: str, hidden: tuple[str, ...
     """The figure with the pinned one's curves and room for them, if its axes still mean the same."""
     if (figure.x.hidden and figure.y.hidden) or not (figure.x.means(pinned.x) and figure.y.means(pinned.y)):
         return figure
-    under, over = _ghost_marks(pinned, name, hidden)
-    if not (under or over):
+    if not (ghosts := _ghost_marks(pinned, name, hidden)):
         return figure
-    # Under the main curves, but over an ensemble, which would bury them.
-    marks = list(figure.marks)
-    ensembles = (at + 1 for at, mark in enumerate(marks) if isinstance(mark, Line) and mark.weight == "hair")
-    start = max(ensembles, default=0)
-    return replace(
-        figure,
-        x=_with_room(figure.x, pinned.x),
-        y=_with_room(figure.y, pinned.y),
-        marks=[*marks[:start], *under, *marks[start:], *over],
+    marks = figure.marks
+    start = max((at + 1 for at, mark in enumerate(marks) if _buries(mark)), default=0)
+    x, y = _with_room(figure.x, pinned.x), _with_room(figure.y, pinned.y)
+    return replace(figure, x=x, y=y, marks=[*marks[:start], *ghosts, *marks[start:]])
+
+
+def _buries(mark: Mark) -> bool:
+    """A ghost goes under the main curves, but over areas and ensembles."""
+    return isinstance(mark, Bars | Band | Polygons | Image) or (
+        isinstance(mark, Line) and mark.weight == "hair"
     )
 
 
 # A ghost stays the same at every step of a drag.
 @lru_cache(maxsize=8)
-def _ghost_marks(pinned: Figure, name: str, hidden: tuple[str, ...]) -> tuple[list[Mark], list[Mark]]:
-    """Those that go under the figure's own marks, and those that go over them."""
+def _ghost_marks(pinned: Figure, name: str, hidden: tuple[str, ...]) -> list[Mark]:
     curves = [mark for mark in pinned.marks if isinstance(mark, Line) and mark.weight != "hair"]
     # Unlabelled lines alone are scaffolding, such as stems.
     named = any(mark.label for mark in curves)
@@ -46,24 +45,23 @@ def _ghost_marks(pinned: Figure, name: str, hidden: tuple[str, ...]) -> tuple[li
         [*sorted([*curves, *rest], key=lambda mark: not mark.label), *levels],
         series_of(pinned, hidden),
     )
-    under: list[Mark] = []
-    over: list[Mark] = []
-    for place, mark in enumerate(each for each in originals if each not in gone):
-        ghost = replace(_still(mark), key=GHOST + mark.key, opacity=_FAINT, label="" if place else name)
-        (over if isinstance(mark, Bars) else under).append(ghost)
-    return under, over
+    kept = enumerate(each for each in originals if each not in gone)
+    return [replace(_faint(mark), key=GHOST + mark.key, label="" if place else name) for place, mark in kept]
 
 
-def _still(mark: Mark) -> Mark:
-    """Points that cannot be dragged, and bars as outlines, since a bar would hide a shorter one."""
+def _faint(mark: Mark) -> Mark:
+    """Points cannot be dragged, and bars are outlines, since a bar would hide a shorter one."""
     if isinstance(mark, Points):
-        return replace(mark, draggable=False, link="")
+        return replace(mark, draggable=False, link="", opacity=_FAINT)
+    if isinstance(mark, Line) and mark.weight == "thin":
+        # Both thin and faint, it would be lost.
+        return replace(mark, weight="normal", opacity=_FAINT)
     if not isinstance(mark, Bars):
-        return mark
+        return replace(mark, opacity=_FAINT)
     at, width, base, top = np.broadcast_arrays(*np.atleast_1d(mark.at, mark.width, mark.base, mark.value))
     across = at[:, None] + width[:, None] * [-0.5, -0.5, 0.5, 0.5]
     along = np.column_stack([base, top, top, base])
-    return Line("", *((along, across) if mark.horizontal else (across, along)), weight="thin")
+    return Line("", *((along, across) if mark.horizontal else (across, along)), weight="thin", opacity=_FAINT)
 
 
 def _with_room(axis: Axis, pinned: Axis) -> Axis:

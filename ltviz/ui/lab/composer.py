@@ -77,7 +77,10 @@ class Composer:
         """Side by side, the other side becomes the ghost."""
         view = self.view
         ghost = view.compared if view.side else None if self.pinned else self.session.state
-        self.session.compose(replace(self._alone(), compared=ghost))
+        if ghost is not None and not (view.shows("readouts") or self.session.locked):
+            # The pinned numbers are half of the comparison.
+            view = replace(view, lines=(*(view.lines or ()), "readouts"))
+        self.session.compose(replace(self._alone(), compared=ghost, lines=view.lines))
 
     def toggle_sides(self) -> None:
         """The ghost, or else a copy of the setting, goes to the left. The controls go on with the right."""
