@@ -84,7 +84,8 @@ def test_a_new_construction_locks_what_its_solution_does_not_touch(window):
 
 
 def test_the_author_s_own_ticks_and_older_questions_keep_their_locks(window):
-    session = open_lab(window, LAB.id, epsilon=0.04)
+    session = open_lab(window, LAB.id)
+    session.load(LAB.set(LAB.defaults, {"epsilon": 0.04}))
     editor = SceneEditor(Scene(LAB, LAB.defaults, question=BUILD), session, window)
     editor.use_lab.setChecked(True)
     assert accepted(window, editor).unlocked is None

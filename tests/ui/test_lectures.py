@@ -245,7 +245,7 @@ def test_an_instructor_adds_a_question_and_a_student_answers_it(launch, tmp_path
     wait_until(lambda: panel.question.done)
     settle(student)
     assert value(student, "epsilon") == 0.05 and not student.page.stage.cover
-    note.linkActivated.emit("term:VC dimension")
+    QTest.keyClick(note, Qt.Key.Key_Return)
     assert dialog(student, GlossaryDialog).title.text() == "VC dimension"
 
 

@@ -69,7 +69,7 @@ class Presenter(QObject):
         """A clicker's keys: through the lesson or the scenes, or with neither, through the lab's examples."""
         session, total = self._labs.page.session, len(self._lecture.document.scenes)
         if self._tutor.active:
-            self._tutor.panel.go_to(self._tutor.panel.step + direction)
+            self._tutor.panel.turn(direction)
         elif total:
             place = self._lecture.current + direction
             if 0 <= place < total:
