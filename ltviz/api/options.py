@@ -1,10 +1,12 @@
-"""What an export shows, and in which format, size and resolution."""
+"""What an export shows, and in which format, size and look."""
 
 import math
 import re
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any, Self, TypedDict
 
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.typed import read_exact
@@ -14,21 +16,94 @@ FORMATS = ("pdf", "svg", "png", "csv", "gif")
 SIZES_MM = {"slide": (254.0, 142.875), "column": (85.0, 68.0), "page": (180.0, 130.0)}
 SIDE_MM = (20, 2000)
 DPI = (20, 2400)
+STYLES = ("color", "print")
+FONTS = ("sans", "serif")
+FPS, USUAL_FPS = (0.1, 50), 6.25
 _MOST_PIXELS = {"png": 100_000_000, "gif": 4_000_000}
 
 
-def _within(raw: object, limits: tuple[int, int], unit: str) -> float | None:
+def _within(raw: object, limits: tuple[float, float], unit: str) -> float | None:
     with suppress(ValueError):
         value = read_exact(str(raw).strip().removesuffix(unit))
         return float(value) if limits[0] <= value <= limits[1] else None
     return None
 
 
+Ends = str | Sequence[float | str | None]
+"""A pair, or A:B. An end that is None or empty stays as it is."""
+
+
+def ends_of(name: str, given: Any) -> list[Any]:
+    ends = given.split(":") if isinstance(given, str) else list(given) if isinstance(given, Iterable) else []
+    if len(ends) != 2:
+        raise InputError(f"{name} must be two ends, as in 1:10, not {quoted(given)}.")
+    return [None if end is None or not str(end).strip() else end for end in ends]
+
+
+class Finish(TypedDict, total=False):
+    """The keywords that `.figure()` and `.export()` share."""
+
+    size: str | None
+    title: str | None
+    x_label: str | None
+    y_label: str | None
+    x_range: Ends | None
+    y_range: Ends | None
+    hide: str | Sequence[str]
+    style: str
+    font: str
+    cursor: bool | None
+
+
 @dataclass(frozen=True)
 class Options:
+    """As typed. They are read, and refused, where they are used."""
+
     figure: str | None = None
     size: str | None = None
     dpi: float | str | None = None
+    title: str | None = None
+    x_label: str | None = None
+    y_label: str | None = None
+    x_range: Ends | None = None
+    y_range: Ends | None = None
+    hide: str | Sequence[str] = ()
+    style: str = STYLES[0]
+    font: str = FONTS[0]
+    cursor: bool | None = None
+    """Whether the lines that mark the chosen setting show. None leaves it to the kind of export."""
+    editable_text: bool = False
+    sweep: Ends | None = None
+    fps: float | str | None = None
+
+    @property
+    def hidden(self) -> list[object]:
+        single = isinstance(self.hide, str) or not isinstance(self.hide, Iterable | None)
+        return [self.hide] if single else [] if self.hide is None else list(self.hide)
+
+    def without_edits(self) -> Self:
+        return replace(self, title=None, x_label=None, y_label=None, x_range=None, y_range=None, hide=())
+
+    def check(self, kind: str) -> None:
+        """Refuses all that can be refused before the lab is run."""
+        self.resolution(kind)
+        for name, choices in (("style", STYLES), ("font", FONTS), ("cursor", (True, False, None))):
+            if getattr(self, name) not in choices:
+                allowed = listing(map(str, choices), "or")
+                raise InputError(f"{name} must be {allowed}, not {quoted(getattr(self, name))}.")
+        if self.editable_text and kind != "svg":
+            raise InputError("editable_text is for an SVG file.")
+        if kind != "gif" and not (self.sweep is None and self.fps is None):
+            raise InputError("sweep and fps are for a GIF file.")
+        _ = self.frame_ms
+
+    @property
+    def frame_ms(self) -> int:
+        """A GIF counts in hundredths of a second."""
+        fps = USUAL_FPS if self.fps is None else _within(self.fps, (0, FPS[1]), "fps")
+        if fps is None or fps < FPS[0]:
+            raise InputError(f"fps must be from {FPS[0]} to {FPS[1]}, not {quoted(self.fps)}.")
+        return 10 * round(100 / fps)
 
     @property
     def size_mm(self) -> tuple[float, float]:

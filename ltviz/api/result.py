@@ -55,7 +55,7 @@ class Result:
         compared = None if second is None else cls.of(lab, second, context).frame
         return replace(cls.of(lab, scene.state, context, given), view=scene.view, compared=compared)
 
-    @property
+    @cached_property
     def shown(self) -> Frame:
         """The frame as the view shows it, which is what an export draws."""
         return composed(self.lab, self.state, self.frame, self.view, self.compared)
@@ -85,14 +85,13 @@ class Result:
         return list(self.frame.warnings)
 
     @property
-    def shared_warnings(self) -> list[str]:
-        """As an export carries them."""
-        states = filter(None, (self.state, self.view.compared))
-        return for_sharing(self.shown.warnings, {name for s in states for name in used_columns(self.lab, s)})
-
-    @property
-    def shared_about(self) -> str:
-        return "".join(for_sharing([self.shown.about], ()))
+    def shared(self) -> Frame:
+        """As an export carries it: the frame that is shown, quoting no data that is not in use."""
+        frame, states = self.shown, Scene(self.lab, self.state, view=self.view).states
+        used = {name for state in states for name in used_columns(self.lab, state)}
+        return replace(
+            frame, about="".join(for_sharing([frame.about], ())), warnings=for_sharing(frame.warnings, used)
+        )
 
     @cached_property
     def readouts(self) -> dict[str, Any]:
@@ -105,11 +104,11 @@ class Result:
         return shown_readouts(readouts, self.frame.readouts)
 
     @property
-    def readout_lines(self) -> str:
+    def readout_lines(self) -> list[str]:
         """As an export carries them: a line for each state that the view shows."""
         shown = self.shown
         rows = shown.compared or [Numbers("", self.shown_readouts)] * bool(shown.readouts)
-        return "\n".join("     ".join([name] * bool(name) + [*map(": ".join, pairs)]) for name, pairs in rows)
+        return ["     ".join([name] * bool(name) + [*map(": ".join, pairs)]) for name, pairs in rows]
 
     @property
     def fields(self) -> dict[str, Json]:
@@ -133,7 +132,8 @@ class Result:
     def showing(self, figure_id: str | None) -> Self:
         """This result, or the nearest one that has the figure on its page."""
         present = [figure.id for figure in self.frame.figures]
-        if figure_id is None or figure_id in present:
+        beside = [figure.id for figure in self.compared.figures] if self.compared and self.view.side else []
+        if figure_id is None or figure_id in present + beside:
             return self
         if figure_id not in self.lab.figures:
             names = listing(self.lab.figures, "or")

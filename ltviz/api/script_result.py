@@ -4,9 +4,10 @@ import io
 import os
 import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Unpack
 
 from ltviz.api.export import Options, export, page_of, write_picture
+from ltviz.api.options import Ends, Finish
 from ltviz.api.result import Result
 
 if TYPE_CHECKING:
@@ -14,11 +15,11 @@ if TYPE_CHECKING:
 
 
 class ScriptResult(Result):
-    def figure(self, figure_id: str | None = None, *, size: str | None = None) -> "Figure":
-        """One figure, or the whole lab, as a matplotlib Figure."""
+    def figure(self, figure_id: str | None = None, **finish: Unpack[Finish]) -> "Figure":
+        """One figure, or the whole lab, as a matplotlib Figure. It takes the keywords of `export`."""
         from ltviz.plot.paper.typeset import missing_glyphs
 
-        figure = page_of(self, Options(figure_id, size, dpi=150)).render()
+        figure = page_of(self, Options(figure_id, dpi=150, **finish)).render()
         _warn(missing_glyphs(figure))
         return figure
 
@@ -27,11 +28,19 @@ class ScriptResult(Result):
         path: str | os.PathLike[str],
         figure: str | None = None,
         *,
-        size: str | None = None,
         dpi: float | str | None = None,
+        editable_text: bool = False,
+        sweep: Ends | None = None,
+        fps: float | str | None = None,
+        **finish: Unpack[Finish],
     ) -> Path:
-        """Write a PDF, SVG, PNG, CSV or GIF, as the file's ending says."""
-        _warn(export(self, Path(path), Options(figure, size, dpi)))
+        """Write a PDF, SVG, PNG, CSV or GIF, as the file's ending says.
+
+        `size`, `title`, `x_label`, `y_label`, `x_range`, `y_range`, `hide`, `style`, `font` and `cursor`
+        finish the figure, as the options of `ltviz export` do.
+        """
+        options = Options(figure, dpi=dpi, editable_text=editable_text, sweep=sweep, fps=fps, **finish)
+        _warn(export(self, Path(path), options))
         return Path(path)
 
     def _repr_png_(self) -> bytes:

@@ -22,7 +22,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     words = list(sys.argv[1:] if argv is None else argv)
     name = words.pop(0) if words and words[0] in _COMMANDS else ""
-    arguments = _parser(name).parse_args(words)
+    arguments = _parser(name).parse_args(export.with_values_attached(words))
     try:
         return (_COMMANDS[name] if name else _window)(arguments) or 0
     except InputError as error:

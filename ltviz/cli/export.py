@@ -1,6 +1,7 @@
 """`ltviz export`."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,6 +11,8 @@ from ltviz.cli.common import request_of, warn
 if TYPE_CHECKING:
     from ltviz.api.result import Result
 
+_TAKE_ANY_TEXT = ("--title", "--x-label", "--y-label", "--x-range", "--y-range", "--hide", "--sweep")
+
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
@@ -17,6 +20,29 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--figure", metavar="ID", help="one figure instead of the whole lab")
     add("--size", metavar="slide|column|page|WxH", help="in mm; page by default")
     add("--dpi", metavar="N", help="300 by default, or 120 for a GIF")
+    add = parser.add_argument_group("finishing the figure").add_argument
+    add("--title", metavar="TEXT", help="$...$ is mathematics, and an empty text removes it")
+    for side in "xy":
+        add(f"--{side}-label", metavar="TEXT", help=f"the name of the {side} axis")
+        add(f"--{side}-range", metavar="A:B", help="an end that is left out stays")
+    add("--hide", metavar="SERIES", action="append", help="as the legend names it; may be repeated")
+    add("--style", metavar="color|print", help="print tells the series apart without color")
+    add("--font", metavar="sans|serif", help="serif suits LaTeX")
+    add("--cursor", action=argparse.BooleanOptionalAction, help="the lines that mark the chosen setting")
+    add("--editable-text", action="store_true", help="in an SVG, text instead of outlines")
+    add("--sweep", metavar="A:B", help="the first and last value of a GIF")
+    add("--fps", metavar="N", help="a GIF's frames per second")
+
+
+def with_values_attached(words: list[str]) -> list[str]:
+    """argparse would take a value such as -1:1 for an option."""
+    attached: list[str] = []
+    for word in words:
+        if attached and attached[-1] in _TAKE_ANY_TEXT and not re.match("--|-o$", word):
+            attached[-1] += "=" + word
+        else:
+            attached.append(word)
+    return attached
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -25,9 +51,9 @@ def run(arguments: argparse.Namespace) -> None:
     from ltviz.api.options import Options, format_of
     from ltviz.files.overwriting import spare_inputs
 
-    request, options = request_of(arguments), Options(arguments.figure, arguments.size, arguments.dpi)
-    kind = format_of(arguments.output)
-    options.resolution(kind)
+    given = {name: value for name in vars(Options()) if (value := getattr(arguments, name)) is not None}
+    request, options, kind = request_of(arguments), Options(**given), format_of(arguments.output)
+    options.check(kind)
     scenes = request.document.scenes
     if request.path and kind == "pdf" and not arguments.figure:
         chosen = [request.scene] if arguments.scene is not None else [request.applied(s) for s in scenes]

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from ltviz.core import marks
 from ltviz.core.errors import InputError
 from ltviz.core.frame import Figure
+from ltviz.core.inline_math import unmarked
 from ltviz.files.loading import Report, unreported
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ def write_csv(
 
 def inert(text: str) -> str:
     """A spreadsheet would run text that starts like a formula; an apostrophe keeps it text."""
+    text = unmarked(text)
     return "'" + text if text.lstrip().startswith(("=", "+", "-", "@")) or text[:1] in ("\t", "\r") else text
 
 

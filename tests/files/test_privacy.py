@@ -135,7 +135,7 @@ def test_data_in_use_is_saved_and_exported_with_its_warnings_and_no_names(lab_id
     before, opened = Result.of(lab, scene.state), reopened(scene, tmp_path)
     after = Result.of(lab, opened.state)
     assert after.readouts == before.readouts and after.finding == before.finding
-    assert after.warnings == after.shared_warnings == before.shared_warnings
+    assert after.warnings == after.shared.warnings == before.shared.warnings
     assert bool(after.warnings) == (lab_id != "pca-image")
 
     export(before, tmp_path / "a.csv", Options())
@@ -244,4 +244,4 @@ def test_a_row_that_is_left_out_is_not_in_the_file(lab_id, tmp_path):
     save_document(Document((Scene(lab, state),)), tmp_path / "gap.ltviz")
     assert not re.search("hospital|987654", (tmp_path / "gap.ltviz").read_text(encoding="utf-8"))
     before, after = Result.of(lab, state), ltviz.run(tmp_path / "gap.ltviz")
-    assert (after.readouts, after.warnings) == (before.readouts, before.shared_warnings)
+    assert (after.readouts, after.warnings) == (before.readouts, before.shared.warnings)

@@ -39,9 +39,11 @@ class Page:
     """The frame has been narrowed to this figure, which gets no text around it."""
     title: str = ""
     note: Sequence[Block] = ()
-    readouts: str = ""
+    readouts: Sequence[str] = ()
+    """A line for each state."""
     in_grays: bool = False
     serif: bool = False
+    editable_text: bool = False
 
     @property
     def _note_lines(self) -> int:
@@ -89,7 +91,8 @@ class Page:
             head = Column(sheet)
             head.flow([one_line(self.title, _LONGEST_TITLE)] if self.title else [], 20, bold=True)
             head.paragraph(frame.finding, 14, bold=not self.title, least=frozen_rows)
-            head.paragraph(self.readouts, 12, "muted")
+            for line in self.readouts:
+                head.paragraph(line, 12, "muted")
             head.paragraph(frame.about, 12, "muted")
             foot = Column(sheet, report)
             foot.formula(frame.formula)

@@ -123,11 +123,25 @@ def inert(text: str) -> str:
 
 
 @contextmanager
-def drawing() -> Iterator[None]:
+def drawing(editable_text: bool = False) -> Iterator[None]:
     """matplotlib's defaults whatever the user's style is, with real fonts in PDF and fixed ids in SVG."""
     with _LOCK, matplotlib.rc_context():
         # matplotlib warns once for every character; `missing_glyphs` says it once, with the remedy.
         warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from|Matplotlib currently does not support")
         matplotlib.rcdefaults()
         matplotlib.rcParams.update({"pdf.fonttype": 42, "svg.hashsalt": "ltviz", "text.hinting": "none"})
+        matplotlib.rcParams["svg.fonttype"] = "none" if editable_text else "path"
         yield
+
+
+def with_stand_in_fonts(svg: bytes) -> bytes:
+    """An SVG whose text also names fonts that its reader is likely to have."""
+    text = svg.decode()
+    for (own, *_), others in (
+        (_SANS, "'Inter', 'Helvetica Neue', 'Arial'"),
+        (_SERIF, "'STIX Two Text', 'Times New Roman', 'Times'"),
+        (_SERIF_BOLD, "'STIX Two Text', 'Times New Roman', 'Times'"),
+    ):
+        generic = "sans-serif" if own == FONT_FAMILY else "serif"
+        text = re.sub(f"""(<text style="[^"]*'{own}')([^";]*)""", rf"\1, {others}\2, {generic}", text)
+    return text.encode()

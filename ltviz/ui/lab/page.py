@@ -12,10 +12,11 @@ from ltviz.files.sources import Data
 from ltviz.ui.controls.panel import ControlPanel
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.lab.stage import Stage
+from ltviz.ui.saving.autosaver import Autosaver
 from ltviz.ui.work.session import LabSession
 
 if TYPE_CHECKING:
-    from ltviz.ui.lab.export_dialog import Exportable
+    from ltviz.ui.lab.exportable import Exportable
 
 
 @dataclass(frozen=True)
@@ -23,11 +24,14 @@ class LabPage:
     session: LabSession
     controls: ControlPanel
     stage: Stage
+    autosaver: Autosaver
 
     @classmethod
-    def build(cls, start: Scene, memo: Memo, appearance: Appearance, parent: QWidget) -> "LabPage":
+    def build(
+        cls, start: Scene, memo: Memo, appearance: Appearance, autosaver: Autosaver, parent: QWidget
+    ) -> "LabPage":
         session = LabSession(start, memo, parent)
-        page = cls(session, ControlPanel(session), Stage(session, appearance))
+        page = cls(session, ControlPanel(session), Stage(session, appearance), autosaver)
         page.controls.add_footer(page.stage.handoffs)
         page.stage.editor.copy_wanted.connect(page.copy)
         page.stage.editor.export_wanted.connect(page.export)
@@ -45,18 +49,16 @@ class LabPage:
         return next((field for field in self.session.lab.fields if isinstance(field, Data)), None)
 
     def _exportable(self) -> "Exportable":
-        from ltviz.ui.lab.export_dialog import Exportable
+        from ltviz.ui.lab.exportable import Exportable
 
-        stage = self.stage
-        return Exportable(self.session, stage.frame_to_export, stage.cover.parts if stage.cover else ())
+        return Exportable(self.session, self.stage.cover.parts if self.stage.cover else ())
 
     def export(self, figure_id: str | None = None) -> None:
         from ltviz.ui.lab.export_dialog import ExportDialog
 
         if (subject := self._exportable()).on_screen:
-            ExportDialog(
-                subject, figure_id or self.stage.composer.enlarged or None, self.stage.window()
-            ).open()
+            chosen = source_id(figure_id or self.stage.composer.enlarged)
+            ExportDialog(subject, chosen, self.autosaver, self.stage.window()).open()
 
     def copy(self, figure_id: str | None = None) -> None:
         from ltviz.api.options import Options

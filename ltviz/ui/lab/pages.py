@@ -43,7 +43,9 @@ class LabPages(QObject):
         lab = load_lab(lab_id)
         saved = SavedLab(self._autosaver, lab)
         start, typed = saved.last()
-        page = self.built[lab_id] = LabPage.build(start, self._memo, self._appearance, self._window)
+        page = self.built[lab_id] = LabPage.build(
+            start, self._memo, self._appearance, self._autosaver, self._window
+        )
         session, controls = page.session, page.controls
         controls.resume_typing(typed)
 

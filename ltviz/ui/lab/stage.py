@@ -100,11 +100,6 @@ class Stage(QWidget):
         session.status_changed.connect(self._show_status)
         self._show_status()
 
-    @property
-    def frame_to_export(self) -> Frame | None:
-        """What is on the screen, less the words that stand in for a hidden finding."""
-        return self._session.composed(self.cover and Cover("", self.cover.parts))
-
     def conceal(self, cover: Cover | None) -> None:
         """Cover a lesson's step. Call it once the session is in that step, or out of it."""
         self._lingering |= frozenset(self._step_cover.parts if self._step_cover else ())
