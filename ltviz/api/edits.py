@@ -85,9 +85,7 @@ def _text(name: str, typed: object) -> str:
 def _range(name: str, typed: object, axis: Axis) -> Range:
     """An end that is left out stays where it is."""
     own = sorted((axis.low, axis.high))
-    least = (
-        "0 on this logarithmic axis" if axis.log else "−1" if axis.stretched else f"−{number(_FARTHEST)}"
-    )
+    least = "0 on this logarithmic axis" if axis.log else "−1" if axis.stretched else f"−{number(_FARTHEST)}"
     refusal = InputError(
         f"{name} must be two numbers, the lower first, not {quoted(typed)}. "
         f"They must be above {least}, and at most {number(_FARTHEST)}. "

@@ -18,7 +18,7 @@ from ltviz.core.context import Context
 from ltviz.core.differences import names
 from ltviz.core.editing import LABEL
 from ltviz.core.errors import InputError, quoted
-from ltviz.core.frame import Figure, Frame, Numbers
+from ltviz.core.frame import Figure, Frame
 from ltviz.core.marks import Mark, Rule
 from ltviz.core.markup import blocks, one_line
 from ltviz.core.memo import Memo

@@ -59,8 +59,8 @@ class Recipe:
                     if isinstance(each, tuple)
                     else str(each)
                 )
-                # PowerShell drops an empty word.
-                yield from (flag, word) if word else (f"{flag}=",)
+                # PowerShell drops an empty word, and the command takes these for options.
+                yield from (f"{flag}={word}",) if re.match("$|--|-o$", word) else (flag, word)
         yield from ("-o", self.output)
 
     def command(self, windows: bool) -> str:

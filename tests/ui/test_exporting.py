@@ -1,16 +1,23 @@
 """Exports share the window's computation, and end with their dialog."""
 
 import os
+import shlex
 import threading
 
 import pypdfium2
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QMessageBox, QProgressDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QProgressDialog
 
+from ltviz.api.options import Options
+from ltviz.cli import main
 from ltviz.core.cover import Cover
 from ltviz.core.scene import Document, Scene
+from ltviz.core.view import View
 from ltviz.ui.lab.export_dialog import ExportDialog
+from ltviz.ui.lab.exportable import Exportable
+from ltviz.ui.saving.autosaver import Autosaver
 from tests.driving import dialog, open_lab, press, settle, wait_until
 
 
@@ -129,3 +136,106 @@ def test_the_boxes_take_arithmetic_and_say_what_is_wrong(window):
     wait_until(lambda: export.note.text() == "1,000 × 562 pixels")
     QTest.keyClicks(export.dpi, "+")
     wait_until(lambda: "dpi must be" in export.note.text())
+
+
+def choose(menu, value):
+    menu.setCurrentIndex(menu.findData(value))
+
+
+def text_of(path):
+    return pypdfium2.PdfDocument(path.read_bytes())[0].get_textpage().get_text_range()
+
+
+def copied_text(export, button):
+    QApplication.clipboard().clear()
+    press(export, button)
+    wait_until(lambda: QApplication.clipboard().text())
+    return QApplication.clipboard().text()
+
+
+def save(export, path):
+    session = export.parent().page.session
+    export.save(path)
+    wait_until(lambda: path.name in session.message)
+    return path
+
+
+def test_the_dialog_edits_on_top_of_the_view_and_its_recipes_make_the_same_file(
+    window, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    session = open_lab(window, "bias-variance", degree=3)
+    view = View(figures=("fits",)).edited(
+        "sweep", title="On screen", x_range=(0, 7.5), hidden=("noise", "Test")
+    )
+    session.compose(view)
+    export = opened(window)
+    for menu, value in ((export.what, "sweep"), (export.look, "print"), (export.preset, "column")):
+        choose(menu, value)
+    edits = export.edits
+    assert (edits.texts["title"].text(), edits.ranges["x_range"][1].text()) == ("On screen", "7.5")
+    edits.texts["y_label"].setText(r"It's $\hat R$")
+    for name, state in (("Noise", Qt.CheckState.Checked), ("Variance", Qt.CheckState.Unchecked)):
+        edits.series.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(state)
+    edits.ranges["y_range"][1].setText("much")
+    wait_until(lambda: "y_range must be" in export.note.text())
+    edits.ranges["y_range"][1].setText("2")
+    command, python = (copied_text(export, button) for button in ("Copy command", "Copy Python"))
+    own = save(export, tmp_path / "own.pdf")
+    assert all(word in text_of(own) for word in ("On screen", "It's", "Noise"))
+    assert not any(word in text_of(own) for word in ("Variance", "Test"))
+    assert session.view == view
+    made = tmp_path / "bias-variance-sweep.pdf"
+    assert main(shlex.split(command)[1:]) == 0 and made.read_bytes() == own.read_bytes()
+    made.unlink()
+    exec(python, {})
+    assert made.read_bytes() == own.read_bytes()
+
+
+def test_a_ghost_is_exported_and_its_command_refers_to_a_scene_file(window, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    session = open_lab(window, "bias-variance")
+    session.compose(View(figures=("sweep",), compared=session.lab.set(session.state, {"n": 77})))
+    settle(window)
+    export = opened(window)
+    press(export, "Copy command")
+    press(dialog(window, QMessageBox), "Save a scene…")
+    chooser = dialog(window, QFileDialog)
+    chooser.selectFile(str(tmp_path / "my scene.ltviz"))
+    QApplication.clipboard().clear()
+    chooser.accept()
+    wait_until(lambda: "ltviz export" in QApplication.clipboard().text())
+    own = save(export, tmp_path / "own.pdf")
+    assert main(shlex.split(QApplication.clipboard().text())[1:]) == 0
+    assert "n = 77" in text_of(own) and (tmp_path / "bias-variance.pdf").read_bytes() == own.read_bytes()
+
+
+def test_the_dialog_remembers_its_look_and_not_a_title(window):
+    open_lab(window, "bias-variance")
+    export = opened(window)
+    for menu, value in (
+        ("what", "sweep"),
+        ("kind", "svg"),
+        ("look", "print"),
+        ("typeface", "serif"),
+        ("preset", ""),
+    ):
+        choose(getattr(export, menu), value)
+    export.sides[0].setText("120")
+    export.editable.setChecked(True)
+    export.edits.texts["title"].setText("Once")
+    options = export.options()
+    assert export.height() < 700 and export.width() <= 1024
+    export.reject()
+    window.autosaver.flush()
+    relaunched = Autosaver(window.autosaver.store, window)
+    again = ExportDialog(Exportable(window.page.session, ()), "sweep", relaunched, window)
+    assert (
+        again.options()
+        == options
+        == Options("sweep", "120x130", style="print", font="serif", editable_text=True)
+    )
+    assert again.edits.texts["title"].text() != "Once"
+    again.reject()
+    window.autosaver.prefer("export", {"format": 3, "size": "huge", "cursor": "no", "gone": 1})
+    assert opened(window).options() == Options()

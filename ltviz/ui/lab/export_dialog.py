@@ -65,9 +65,7 @@ class ExportDialog(QDialog):
         save = button("Save…", self._choose_path, "primary")
         save.setDefault(True)
         copies = (
-            button(
-                "Copy", self._copy_picture
-            ),
+            button("Copy", self._copy_picture),
             button("Copy command", lambda: self._copy_recipe("command")),
             button("Copy Python", lambda: self._copy_recipe("Python")),
         )
