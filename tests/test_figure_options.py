@@ -16,10 +16,11 @@ from PIL import Image
 
 import ltviz
 from ltviz.api.edits import with_options
-from ltviz.api.export import Options, export, swept_values
+from ltviz.api.export import Options, export, export_handout, swept_values
 from ltviz.api.recipe import Recipe, recipe_of, recipe_with_scene
 from ltviz.api.result import Result
 from ltviz.cli import main
+from ltviz.core.question import Question
 from ltviz.core.scene import Document, Scene
 from ltviz.core.view import Annotation, View
 from ltviz.files.scenes.document import save_document
@@ -286,3 +287,33 @@ def test_a_recipe_names_a_data_file_only_while_it_still_reads_the_same():
 def test_no_recipe_uncovers_an_answer(result):
     with pytest.raises(ltviz.InputError, match="covered"):
         recipe_of(result.covered(["finding"]), Options(), "a.pdf")
+
+
+def test_a_handout_has_slides_views_and_questions_but_nothing_private():
+    slide = load_lab("slide")
+    picture = slide.set(slide.defaults, {"data": np.zeros((30, 40), dtype=np.uint8)})
+    proof = "\n\n".join(f"Step {step} holds since $x^2 \\ge 0$ for every real number." for step in range(7))
+    counted = Question("number", "How many?", answer=4711, explanation="SECRET", hint="SECRET")
+    scenes = (
+        Scene(slide, slide.defaults, "Learning theory", "Week one", private_note="SECRET"),
+        Scene(slide, slide.defaults, "A proof", proof, question=counted),
+        Scene(slide, picture, "A picture", question=Question("text", "Why?", explanation="SECRET")),
+        Scene(
+            LAB, LAB.defaults, view=replace(VIEW, compared=LAB.set(LAB.defaults, {"n": 77}), placing="right")
+        ),
+        Scene(slide, slide.defaults, note=proof * 12 + "\n\nThe end"),
+    )
+    export_handout(scenes, Path("a.pdf"), Options())
+    pages = pypdfium2.PdfDocument(Path("a.pdf").read_bytes())
+    texts = [text_of("a.pdf", page) for page in range(len(scenes))]
+    assert not any(word in " ".join(texts) for word in ("SECRET", "4711", "4,711"))
+    for text, word in zip(texts, ("Week one", "How many?", "Why?", "n = 77", "The end"), strict=True):
+        assert word in text
+    assert len({pages[page].get_size() for page in range(4)}) == 1
+
+    def inked(page):
+        rows = np.flatnonzero((np.asarray(pages[page].render().to_pil().convert("L")) < 128).any(axis=1))
+        return rows[[0, -1]] / pages[page].get_height()
+
+    assert inked(0).mean() == pytest.approx(0.5, abs=0.08)
+    assert all(np.ptp(inked(page)) > 0.7 for page in (1, 2, 4)) and inked(4)[1] < 0.999

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QSlider
 from ltviz.core.scene import Document, Scene
 from ltviz.core.view import Annotation, View
 from ltviz.files.loading import unreported
+from ltviz.ui.lab.exportable import Exportable
 from ltviz.ui.lab.inline_editor import InlineEditor
 from tests.driving import (
     LEFT,
@@ -113,9 +114,10 @@ def test_a_burst_of_the_wheel_is_one_step_and_the_next_change_another(window, se
 def test_a_click_on_the_legend_hides_a_series_and_brings_it_back(window, session):
     view = views(window)["sweep"]
     QTest.mouseClick(view.viewport(), LEFT, pos=place_of(view, "series", "Variance"))
-    for figure in (view.figure, window.page.stage.frame_to_export.figures[0]):
+    exported = Exportable(session, ()).on_screen.shown.figures[0]
+    for figure in (view.figure, exported):
         assert "Variance" not in [mark.label for mark in figure.marks]
-    assert not window.page.stage.frame_to_export.figures[0].listed
+    assert not exported.listed
     QTest.mouseClick(view.viewport(), LEFT, pos=place_of(view, "series", "Variance"))
     assert session.view.edits == () and session.state == session.lab.defaults
 

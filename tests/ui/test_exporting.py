@@ -138,6 +138,13 @@ def test_the_boxes_take_arithmetic_and_say_what_is_wrong(window):
     wait_until(lambda: "dpi must be" in export.note.text())
 
 
+def on_defaults(window):
+    session = open_lab(window, "bias-variance")
+    session.load(session.lab.set(session.lab.defaults, {"degree": 3}), View())
+    settle(window)
+    return session
+
+
 def choose(menu, value):
     menu.setCurrentIndex(menu.findData(value))
 
@@ -164,7 +171,7 @@ def test_the_dialog_edits_on_top_of_the_view_and_its_recipes_make_the_same_file(
     window, tmp_path, monkeypatch
 ):
     monkeypatch.chdir(tmp_path)
-    session = open_lab(window, "bias-variance", degree=3)
+    session = on_defaults(window)
     view = View(figures=("fits",)).edited(
         "sweep", title="On screen", x_range=(0, 7.5), hidden=("noise", "Test")
     )
@@ -194,7 +201,7 @@ def test_the_dialog_edits_on_top_of_the_view_and_its_recipes_make_the_same_file(
 
 def test_a_ghost_is_exported_and_its_command_refers_to_a_scene_file(window, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    session = open_lab(window, "bias-variance")
+    session = on_defaults(window)
     session.compose(View(figures=("sweep",), compared=session.lab.set(session.state, {"n": 77})))
     settle(window)
     export = opened(window)
@@ -211,7 +218,7 @@ def test_a_ghost_is_exported_and_its_command_refers_to_a_scene_file(window, tmp_
 
 
 def test_the_dialog_remembers_its_look_and_not_a_title(window):
-    open_lab(window, "bias-variance")
+    on_defaults(window)
     export = opened(window)
     for menu, value in (
         ("what", "sweep"),

@@ -17,8 +17,6 @@ from ltviz.plot.paper.sheet import Sheet
 from ltviz.plot.paper.typeset import font
 from ltviz.plot.shapes import LINE_HEIGHT, Label
 
-_MARGIN = PADDING + 2
-
 
 def _italic(text: str, size: float, bold: bool, serif: bool) -> FontProperties:
     # Of the serif fonts, the one that has a bold has an italic too.
@@ -36,9 +34,9 @@ def _italic_width(text: str, bold: bool, serif: bool) -> float:
 class Column:
     """Lines of text and formulas, measured before they are placed on this sheet or a taller one."""
 
-    def __init__(self, sheet: Sheet, report: Report = unreported) -> None:
+    def __init__(self, sheet: Sheet, report: Report = unreported, margin: float = PADDING + 2) -> None:
         self._style, self._serif, self._report = sheet.style, sheet.pen.serif, report
-        self._width = sheet.width - 2 * _MARGIN
+        self._left, self._width = margin, sheet.width - 2 * margin
         self._labels: list[Label] = []
         self._pieces: list[Piece] = []
         self.height = 0.0
@@ -49,7 +47,9 @@ class Column:
         lines = self._style.wrap(text, self._width, size, bold, most=len(text))
         for row, line in enumerate(lines):
             middle = self.height + (row + 0.5) * size * LINE_HEIGHT
-            self._labels.append(Label(_MARGIN, middle, line, size, self._style.theme.text_color(role), bold))
+            self._labels.append(
+                Label(self._left, middle, line, size, self._style.theme.text_color(role), bold)
+            )
         if lines:
             self.height += max(len(lines), least) * size * LINE_HEIGHT + 3
 
@@ -59,7 +59,7 @@ class Column:
     def flow(self, blocks: Sequence[Block], size: float, bold: bool = False) -> None:
         scale = 1 if self._serif else MATH_SCALE
         pieces, height = Flow(size, self._width, self._measure, self._find, bold, scale).place(blocks)
-        self._pieces += [replace(piece, x=piece.x + _MARGIN, y=piece.y + self.height) for piece in pieces]
+        self._pieces += [replace(piece, x=piece.x + self._left, y=piece.y + self.height) for piece in pieces]
         self.height += height + 4 if pieces else 0
 
     def _measure(self, text: str, size: float, bold: bool, italic: bool) -> float:
@@ -80,6 +80,6 @@ class Column:
                 sheet.typeset(piece.formula, piece.x, y, piece.size)
                 continue
             text = sheet.write(Label(piece.x, y, run.text, piece.size, self._style.theme.ink, run.bold))
-            text.set_verticalalignment("baseline")
+            text.set_y(y)
             if run.italic:
                 text.set_fontproperties(_italic(run.text, piece.size * sheet.unit, run.bold, self._serif))

@@ -58,10 +58,12 @@ class ExportDialog(QDialog):
         self.preview.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.note, self.waiting = label(kind="soft"), label(kind="soft")
 
-        self._edits = column(gap=0)
-        side = scrolling(holder(column(self._form, self._edits, None)))
+        self._edits = column(None, gap=0)
+        side = scrolling(holder(column(self._form, self._edits)))
         side.setFixedWidth(350)
-        body = row(side, column(self.preview, self.note, self.waiting), gap=16)
+        picture = column(self.preview, self.note, self.waiting)
+        picture.setStretch(0, 1)
+        body = row(side, picture, gap=16)
         save = button("Save…", self._choose_path, "primary")
         save.setDefault(True)
         copies = (
@@ -71,7 +73,7 @@ class ExportDialog(QDialog):
         )
         buttons = row(*copies, None, button("Close", self.reject), save)
         self.setLayout(column(body, buttons, margin=16, gap=12))
-        self.resize(960, 640)
+        self.resize(1000, 660)
 
         self._recall()
         self.what.currentIndexChanged.connect(self._figure_chosen)
@@ -98,7 +100,7 @@ class ExportDialog(QDialog):
         sweep = result.lab.sweep(result.state)
         self.kind.fill([*_FORMATS.items(), *([("gif", f"Animated GIF: {sweep.label}")] if sweep else [])])
         self.preset.fill([*((name, name.capitalize()) for name in SIZES_MM), ("", "Custom")])
-        self.look.fill([("color", "Color"), ("print", "Print, in grays")])
+        self.look.fill([("color", "Color"), ("print", "Print")])
         self.typeface.fill([("sans", "Sans"), ("serif", "Serif")])
         self.sides, self.dpi, self.fps = [LineBox(), LineBox()], LineBox(), LineBox("", f"{USUAL_FPS:g}")
         ends = [sweep.text(swept_values(result, Options())[1][end]) if sweep else "" for end in (0, -1)]
@@ -216,7 +218,7 @@ class ExportDialog(QDialog):
         if (name := self.what.currentData()) and not self.edits and self._subject.on_screen:
             form = self._forms[name] = EditsForm(self._subject.on_screen, name)
             form.changed.connect(lambda: self._pause.start())
-            self._edits.addWidget(form)
+            self._edits.insertWidget(0, form, 100)
             for first, second in pairwise([self.editable, *form.findChildren(LineBox), form.series]):
                 self.setTabOrder(first, second)
             # The two forms line up.

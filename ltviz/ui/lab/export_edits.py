@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QFormLayout, QListWidget, QListWidgetItem, QSizePolicy, QWidget
 
 from ltviz.api.edits import RANGES, TEXTS, narrowed, series_names, unedited, with_options
 from ltviz.api.options import Options
 from ltviz.api.result import Result
 from ltviz.core.series import series_of, toggled
 from ltviz.ui.kit.inputs import LineBox
-from ltviz.ui.kit.widgets import label, row
+from ltviz.ui.kit.widgets import GAP, label, row
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -27,6 +27,7 @@ class EditsForm(QWidget):
         figure, edits = figures[0], result.view.edits_of(figures[0].id)
         form = QFormLayout(self)
         form.setContentsMargins(0, 0, 0, 0)
+        form.setSpacing(GAP)
         self.texts: dict[str, LineBox] = {}
         owns = (figure.title, figure.x.label, figure.y.label)
         for name, caption, own in zip(TEXTS, ("&Title", "Name of &x", "Name of &y"), owns, strict=True):
@@ -54,7 +55,8 @@ class EditsForm(QWidget):
         }
         for name in series_names(figures):
             QListWidgetItem(name, self.series).setCheckState(_UNCHECKED if name in hidden else _CHECKED)
-        self.series.setMaximumHeight(self.series.sizeHintForRow(0) * self.series.count() + 12)
+        self.series.setMinimumHeight(80)
+        self.series.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         form.addRow("S&eries", self.series)
         form.setRowVisible(self.series, bool(self.series.count()))
         self.series.itemChanged.connect(self.changed)
