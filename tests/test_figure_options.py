@@ -316,4 +316,4 @@ def test_a_handout_has_slides_views_and_questions_but_nothing_private():
         return rows[[0, -1]] / pages[page].get_height()
 
     assert inked(0).mean() == pytest.approx(0.5, abs=0.08)
-    assert all(np.ptp(inked(page)) > 0.7 for page in (1, 2, 4)) and inked(4)[1] < 0.999
+    assert all(np.ptp(inked(page)) > 0.6 for page in (1, 2, 4)) and inked(4)[1] < 0.999

@@ -37,8 +37,8 @@ MARKS = [
 ]
 
 
-def paper(*drawn, title="Title", x=None, y=None, **page):
-    figure = Figure("f", title, x or Axis("x", 1, 2), y or Axis("y", 1, 2), drawn)
+def paper(*shown, title="Title", x=None, y=None, **page):
+    figure = Figure("f", title, x or Axis("x", 1, 2), y or Axis("y", 1, 2), shown)
     return Page(Frame("", [figure]), (85, 68), 150, "f", **page).render()
 
 
@@ -191,3 +191,23 @@ def test_a_column_name_that_matplotlib_could_not_parse_stays_text_after_edits():
     assert len(figure.axes[0].legend().get_texts()) == 3
     assert r"cost (\$) by (\$)" in [text.get_text() for text in figure.axes[0].get_yticklabels()]
     figure.savefig(io.BytesIO(), format="png")
+
+
+def test_a_logarithmic_scale_starts_at_the_least_value_where_the_axis_started_at_zero():
+    (axes,) = paper(marks.Line("line", [1, 2], [0.01, 0.5]), y=Axis("y", 0, 1)).axes
+    axes.set_yscale("log")
+    assert axes.get_ylim() == (0.01, 1)
+
+
+@pytest.mark.parametrize("mark", MARKS[6:11], ids=lambda mark: type(mark).__name__)
+def test_a_mark_that_was_removed_stays_away(mark):
+    for remove in (lambda axes: axes.clear(), lambda axes: [each.remove() for each in drawn(axes)]):
+        figure = paper(mark, x=Axis("x", 3, 8), y=Axis("y", 3, 8))
+        assert red_box(figure)
+        remove(figure.axes[0])
+        figure.axes[0].set(xlim=(2, 9), ylim=(2, 9))
+        assert red_box(figure) is None
+
+
+def drawn(axes):
+    return [*axes.lines, *axes.patches, *axes.texts, *axes.images]

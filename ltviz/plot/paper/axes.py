@@ -31,6 +31,13 @@ def _stretch(values: Floats) -> Floats:
     return np.log1p(np.maximum(values, -1 + 1e-15))
 
 
+def _within_scale(side: PaperAxis) -> tuple[float, float]:
+    """matplotlib moves a limit of 0 off a logarithmic scale only while it chooses the limits itself."""
+    first, last = side.get_view_interval()
+    low, high = side.limit_range_for_scale(*sorted((first, last)))
+    return (low, high) if first <= last else (high, low)
+
+
 class Plot(Axes):
     _placed: Sequence[Placed] = ()
     _fitted: Viewport | None = None
@@ -153,6 +160,18 @@ class Plot(Axes):
         own = {} if look.keys() & {"prop", "fontsize"} else self._legend_look
         return super().legend(*arguments, **own, **look)
 
+    def set_xscale(self, value: Any, **options: Any) -> None:
+        super().set_xscale(value, **options)
+        self.set_xlim(_within_scale(self.xaxis), auto=None)
+
+    def set_yscale(self, value: Any, **options: Any) -> None:
+        super().set_yscale(value, **options)
+        self.set_ylim(_within_scale(self.yaxis), auto=None)
+
+    def clear(self) -> None:
+        self._placed = self._title_lines = ()
+        super().clear()
+
     def _viewport(self) -> Viewport:
         width, height = np.array(self.bbox.size) * 72 / self.figure.dpi / self._pen.unit
         return Viewport(
@@ -193,7 +212,7 @@ class _Places(Locator):
             shortened = axis.ticks and tuple((dict(axis.ticks) | dict(self._first)).items())
             scale = replace(self.scale, axis=replace(axis, low=vmin, high=vmax, ticks=shortened))
             self.ticks = choose_ticks(scale, extent, (5 if across else 3.2) * size)
-        return [value for value, _ in self.ticks]
+        return [float(value) for value, _ in self.ticks]
 
     def nonsingular(self, v0: float, v1: float) -> tuple[float, float]:
         """Limits that the scale can show."""

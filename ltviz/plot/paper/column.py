@@ -44,7 +44,11 @@ class Column:
     def paragraph(
         self, text: str, size: float, role: Role = "ink", bold: bool = False, least: int = 0
     ) -> None:
-        lines = self._style.wrap(text, self._width, size, bold, most=len(text))
+        lines = [
+            line
+            for part in text.split("\n")
+            for line in self._style.wrap(part, self._width, size, bold, len(part))
+        ]
         for row, line in enumerate(lines):
             middle = self.height + (row + 0.5) * size * LINE_HEIGHT
             self._labels.append(
@@ -80,6 +84,6 @@ class Column:
                 sheet.typeset(piece.formula, piece.x, y, piece.size)
                 continue
             text = sheet.write(Label(piece.x, y, run.text, piece.size, self._style.theme.ink, run.bold))
-            text.set_y(y)
+            text.set_verticalalignment("baseline")
             if run.italic:
                 text.set_fontproperties(_italic(run.text, piece.size * sheet.unit, run.bold, self._serif))

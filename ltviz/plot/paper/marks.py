@@ -110,7 +110,8 @@ class Placed:
     def fit(self, view: Viewport) -> None:
         if dots := self._artists.get(Markers):
             dots.set_markevery(self._shown_dots(dots.get_xdata(orig=False), dots.get_ydata(orig=False), view))
-        if not isinstance(self._mark, _SIZED_IN_PIXELS):
+        removed = any(artist.axes is None for artist in self._artists.values())
+        if removed or not isinstance(self._mark, _SIZED_IN_PIXELS):
             return
         if isinstance(self._mark, marks.Image):
             # Its cells are even in data values, and matplotlib bends them to the scale.
@@ -130,9 +131,7 @@ class Placed:
             else:
                 self._fit_outline(replace(shape, x=view.x.values(shape.x), y=view.y.values(shape.y)))
         for key in self._artists.keys() - shown:
-            artist = self._artists.pop(key)
-            if artist.axes:
-                artist.remove()
+            self._artists.pop(key).remove()
 
     def _shown_dots(self, x: Floats, y: Floats, view: Viewport) -> NDArray[np.intp]:
         """A marker shows whole or not at all."""
