@@ -1,6 +1,7 @@
 """Finishing a figure from the command and from Python, and that every export keeps a scene's view."""
 
 import csv
+import inspect
 import io
 import json
 import shlex
@@ -239,6 +240,7 @@ def test_a_recipe_quotes_whatever_was_typed(result, title):
 
 @pytest.mark.parametrize("lab", [*map(load_lab, CATALOG)], ids=list(CATALOG))
 def test_a_recipe_leads_to_the_state_of_every_example(lab):
+    assert not lab.named.keys() & inspect.signature(ltviz.run).parameters.keys()
     frame = ltviz.run("sample-complexity").frame
     for state in (lab.opening_state, *(lab.preset(preset.name) for preset in lab.presets)):
         with pytest.MonkeyPatch.context() as patch:

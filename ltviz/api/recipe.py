@@ -1,6 +1,5 @@
 """The command, and the Python, that make the same file as an export from the window."""
 
-import inspect
 import io
 import keyword
 import re
@@ -11,7 +10,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import ltviz
 from ltviz.api.edits import RANGES, TEXTS, narrowed, series_names, unedited, with_options
 from ltviz.api.export import page_of, write_picture
 from ltviz.api.options import Options
@@ -73,8 +71,9 @@ class Recipe:
         return " ".join(word if bare.fullmatch(word) else f'"{word}"' for word in self._words())
 
     def python(self) -> str:
-        taken = {*inspect.signature(ltviz.run).parameters, *keyword.kwlist}
-        settings = (f"{f.name}{'_' * (f.name in taken)}={_plain(f, v)!r}" for f, v in self.settings.items())
+        settings = (
+            f"{f.name}{'_' * keyword.iskeyword(f.name)}={_plain(f, v)!r}" for f, v in self.settings.items()
+        )
         options = (
             f"{name}={[*value] if name == 'hide' else value!r}" for name, value in self._given().items()
         )
