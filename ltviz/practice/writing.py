@@ -10,15 +10,15 @@ Term = float | str
 
 
 def _is_short(value: float) -> bool:
-    return value == round(value) or math.isclose(value, float(f"{value:.6g}"), rel_tol=1e-10)
+    return value == round(value) or math.isclose(value, float(f"{value:.7g}"), rel_tol=1e-12)
 
 
 def tex(value: Term) -> str:
-    """In full if it has up to six digits, and otherwise to five or to two decimals, whichever says more."""
+    """In full if it has up to seven digits, and otherwise to five or to two decimals, whichever says more."""
     if isinstance(value, str):
         return value
     value = round(float(value), 12) + 0.0
-    digits = 6 if _is_short(value) else 5
+    digits = 7 if _is_short(value) else 5
     text = np.format_float_positional(value, max(digits, len(f"{abs(value):.0f}") + 2), True, False, "-")
     whole, dot, decimals = text.partition(".")
     return f"{int(whole):,}".replace(",", "{,}") + dot + decimals if abs(value) >= 10_000 else text
