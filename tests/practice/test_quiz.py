@@ -7,6 +7,8 @@ import pytest
 
 from ltviz.cli import main
 from ltviz.files.scenes.document import open_document
+from ltviz.files.scenes.fingerprint import fingerprints
+from ltviz.files.scenes.hand_in import HandIn, save_hand_in
 from ltviz.labs.catalog import load_lab
 from ltviz.practice.catalog import KINDS, TOPICS, kinds_of
 from ltviz.practice.plain import plain
@@ -97,6 +99,18 @@ def test_a_lesson_file_has_the_same_problems_and_replaces_no_lesson_unasked(caps
     assert "--replace" in capsys.readouterr().err and open_document(path, load_lab) == lesson
     printed(capsys, "--count", 2, "-o", path, "--replace")
     assert len(open_document(path, load_lab).scenes) == 2
+
+
+def test_a_lesson_of_every_kind_is_marked_like_any_homework(capsys, tmp_path):
+    path, handed = tmp_path / "all.ltviz", tmp_path / "ada.ltanswers"
+    printed(capsys, "--count", len(KINDS), "--seed", 2, "-o", path)
+    lesson = open_document(path, load_lab)
+    moves = [[str(scene.question.answer) if scene.predicts else scene.solved] for scene in lesson.scenes]
+    moves[0] = ["-123456"]
+    save_hand_in(HandIn("Ada", moves), lesson, fingerprints(lesson), handed)
+    assert main(["grade", str(path), str(handed), "--json"]) == 0
+    (marks,) = json.loads(capsys.readouterr().out)["marks"]
+    assert (marks["Q1"], marks["Total"], marks["Out of"]) == (0, len(KINDS) - 1, len(KINDS))
 
 
 def test_a_worksheet_has_several_problems_to_a_page_and_its_key_on_others(capsys, tmp_path):
