@@ -143,6 +143,11 @@ def lines_of(figure):
 def test_cursors_show_only_if_wanted_and_thresholds_always(result):
     assert "_chosen" not in lines_of(result.figure("sweep")) | lines_of(result.figure())
     assert "_chosen" in lines_of(result.figure("sweep", cursor=True))
+    paths = ltviz.run("regularization", data="diabetes")
+    assert lines_of(paths.figure("paths", cursor=True)) - lines_of(paths.figure("paths")) == {
+        "_chosen",
+        "_now",
+    }
     game = ltviz.run("rectangle-learning")
     assert "_epsilon" in lines_of(game.figure("errors"))
     assert {"_delta", "_n"} & lines_of(game.figure("failure")) == {"_delta"}

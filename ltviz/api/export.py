@@ -11,6 +11,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
+import numpy as np
+
 from ltviz.api.edits import with_options
 from ltviz.api.options import Options, ends_of, format_of
 from ltviz.api.result import Result
@@ -19,7 +21,7 @@ from ltviz.core.differences import names
 from ltviz.core.editing import LABEL
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.frame import Figure, Frame
-from ltviz.core.marks import Mark, Rule
+from ltviz.core.marks import Mark, Points, Rule
 from ltviz.core.markup import blocks, one_line
 from ltviz.core.memo import Memo
 from ltviz.core.numeric import Ranged
@@ -67,7 +69,13 @@ def page_of(result: Result, options: Options, kind: str = "png") -> "Page":
 
 def _without_cursors(frame: Frame) -> Frame:
     def kept(figure: Figure) -> list[Mark]:
-        return [mark for mark in figure.marks if not (isinstance(mark, Rule) and mark.is_cursor)]
+        cursors = [mark for mark in figure.marks if isinstance(mark, Rule) and mark.is_cursor]
+        dots = [mark for mark in figure.marks if isinstance(mark, Points) and mark.role == "accent"]
+        # Dots that only ride on a cursor go with it.
+        riding = [
+            m for m in dots for c in cursors if not m.label and np.all(np.equal(getattr(m, c.side), c.at))
+        ]
+        return [mark for mark in figure.marks if mark not in cursors + riding]
 
     return replace(frame, figures=[replace(figure, marks=kept(figure)) for figure in frame.figures])
 

@@ -20,7 +20,7 @@ _GRAYS: dict[Role, str] = {
     **{role: (_BLACK, _MIDDLE, _DARK)[at % 3] for at, role in enumerate(get_args(Series))},
     "paper": "#ffffff",
 }
-_DASHES = (*DASHES.values(), (15, 4), (7, 3, 1.5, 3, 1.5, 3))
+_DASHES = (*DASHES.values(), (4.5, 1.8), (7, 3, 1.5, 3, 1.5, 3))
 _SYMBOLS: tuple[Symbol, ...] = (
     "square",
     "triangle",
@@ -159,6 +159,14 @@ def _cues(figures: Sequence[dict[Mark, _Series]], pictured: Collection[_Series])
         kin = [cue.symbol for other, cue in cues.items() if other.role == series.role and cue.symbol]
         symbols = sorted([*kin, LIGHT.look(series.role).symbol, *_SYMBOLS], key=used.__contains__)
         grouped = sum((s.kind, s.role, s.twin) == (series.kind, series.role, 0) for s in beside[series]) > 1
+        if (
+            series.kind == "line"
+            and grouped
+            and not markable[series]
+            and not any(mark.label for mark in members[series])
+        ):
+            cues[series] = series.own  # It only leads to its curve.
+            continue
         choices, others = _choices(series, symbols, markable[series], grouped), taken(series)
         cues[series] = next((cue for cue in choices if cue not in others), series.own)
     return cues

@@ -56,7 +56,7 @@ class EditsForm(QWidget):
         for name in series_names(figures):
             QListWidgetItem(name, self.series).setCheckState(_UNCHECKED if name in hidden else _CHECKED)
         self.series.setMinimumHeight(80)
-        self.series.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.series.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         form.addRow("S&eries", self.series)
         form.setRowVisible(self.series, bool(self.series.count()))
         self.series.itemChanged.connect(self.changed)
