@@ -13,6 +13,7 @@ from ltviz.files.loading import Report, unreported
 from ltviz.plot.flow import Flow, Piece
 from ltviz.plot.formulas import MATH_SCALE, Formula, attempt
 from ltviz.plot.layout import PADDING
+from ltviz.plot.paper.artists import DROP
 from ltviz.plot.paper.sheet import Sheet
 from ltviz.plot.paper.typeset import font
 from ltviz.plot.shapes import LINE_HEIGHT, Label
@@ -83,7 +84,7 @@ class Column:
             if piece.formula:
                 sheet.typeset(piece.formula, piece.x, y, piece.size)
                 continue
-            text = sheet.write(Label(piece.x, y, run.text, piece.size, self._style.theme.ink, run.bold))
-            text.set_verticalalignment("baseline")
+            middle = y - DROP * piece.size
+            text = sheet.write(Label(piece.x, middle, run.text, piece.size, self._style.theme.ink, run.bold))
             if run.italic:
                 text.set_fontproperties(_italic(run.text, piece.size * sheet.unit, run.bold, self._serif))

@@ -144,4 +144,5 @@ def with_stand_in_fonts(svg: bytes) -> bytes:
     ):
         generic = "sans-serif" if own == FONT_FAMILY else "serif"
         text = re.sub(f"""(<text style="[^"]*'{own}')([^";]*)""", rf"\1, {others}\2, {generic}", text)
-    return text.encode()
+    # A space beside a formula would otherwise be lost.
+    return text.replace("<text ", '<text xml:space="preserve" ').encode()
