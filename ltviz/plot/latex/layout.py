@@ -129,10 +129,10 @@ class _Arrow(Munderover, tag="arrow"):
 
 
 class _Wide(Mover, tag="wide"):
-    """A hat or tilde no wider than its base. ziamath takes the first size that is wider."""
+    """A hat or tilde about as wide as its base. ziamath takes the first size that is wider."""
 
     def _setup(self, **kwargs: Any) -> None:
-        self.over = Mnode.fromelement(self.element[1], self, width=0.7 * self.base.bbox.xmax)
+        self.over = Mnode.fromelement(self.element[1], self, width=0.85 * self.base.bbox.xmax)
         super()._setup(**kwargs)
 
 

@@ -20,9 +20,9 @@ from ltviz.plot.shapes import LINE_HEIGHT, Label
 
 
 def _italic(text: str, size: float, bold: bool, serif: bool) -> FontProperties:
-    # Of the serif fonts, the one that has a bold has an italic too.
+    # Of the serif fonts, the one that has a bold has an italic too. Inter has no bold italic.
     face = font(size, bold or serif, text, serif)
-    face.set_weight("bold" if bold else "normal")
+    face.set_weight("bold" if bold and serif else "normal")
     face.set_style("italic")
     return face
 

@@ -1,6 +1,6 @@
 """Preparing shapes for a QPainter, through pyqtgraph's fast paths from arrays to Qt."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -16,7 +16,7 @@ from ltviz.model.arrays import Floats
 from ltviz.plot.formulas import MATH_SCALE, Formula, stand_in
 from ltviz.plot.screen.fonts import font, measure
 from ltviz.plot.screen.typesetter import draw_formula, typesetter
-from ltviz.plot.shapes import Fills, Label, Markers, Raster, Shape, Strokes
+from ltviz.plot.shapes import LINE_HEIGHT, Fills, Label, Markers, Raster, Shape, Strokes
 from ltviz.plot.theme import outline
 
 Drawing = Callable[[QPainter], None]
@@ -221,3 +221,18 @@ def _labels(labels: tuple[Label, ...]) -> Drawing:
         painter.restore()
 
     return draw
+
+
+def write_lines(
+    painter: QPainter, lines: Sequence[str], left: float, middle: float, size: float, color: str
+) -> None:
+    """Marked text outside a figure. Paint it again when the typesetter has `relabeled`."""
+    first = middle - (len(lines) - 1) * size * LINE_HEIGHT / 2
+    painter.save()
+    painter.setFont(font(size))
+    painter.setPen(_color(color))
+    for row, line in enumerate(lines):
+        _write_marked(
+            painter, Label(0, 0, line, size, color), left, first + (row * LINE_HEIGHT + 0.36) * size
+        )
+    painter.restore()

@@ -13,8 +13,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from ltviz.core.inline_math import marked
 from ltviz.core.markup import shortened
 from ltviz.plot.screen.guard import guarded
+from ltviz.plot.screen.painting import write_lines
+from ltviz.plot.screen.typesetter import typesetter
 from ltviz.plot.theme import mix
 from ltviz.ui.kit.appearance import TEXT_SIZE, Appearance
 from ltviz.ui.kit.inputs import LineBox
@@ -69,10 +72,9 @@ class _Rows(QStyledItemDelegate):
         painter.drawRect(frame)
         painter.setPen(QColor(theme.soft))
         painter.drawText(QRect(0, row.top(), _NUMBER_WIDTH, row.height()), centered, str(index.row() + 1))
-        painter.setPen(QColor(theme.ink))
         room, style = row.adjusted(_TITLE_LEFT, 0, -2, 0), self._appearance.style()
-        lines = style.wrap(shortened(index.data(), 200), room.width() - 2, TEXT_SIZE, most=3)
-        painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, "\n".join(lines))
+        lines = style.wrap(marked(shortened(index.data(), 200)), room.width() - 2, TEXT_SIZE, most=3)
+        write_lines(painter, lines, room.left(), room.center().y(), TEXT_SIZE, theme.ink)
 
     def updateEditorGeometry(self, editor: QWidget, option: Any, index: Any) -> None:
         editor.setGeometry(option.rect.adjusted(_NUMBER_WIDTH, 16, 0, -16))
@@ -120,6 +122,7 @@ class SceneListView(QListWidget):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.thumbnails = Thumbnails(lecture, labs, appearance, self)
         self.thumbnails.made.connect(self.viewport().update)
+        typesetter().relabeled.connect(self.viewport().update)
         self.rows = _Rows(lecture, self.thumbnails, appearance, self)
         self.setItemDelegate(self.rows)
 
