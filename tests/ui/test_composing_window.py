@@ -215,7 +215,13 @@ def test_both_sides_are_live(window, session, launch, tmp_path):
     assert again.page.session.view == session.view and set(views(again)) == {"sweep", "sweep:right"}
     press(window.page.controls, "Right")
     window.page.stage.composer.toggle_sides()
-    assert value(window, "n") == 20 and session.view.compared is None
+    assert value(window, "n") == 20 and session.view == View(("sweep", "fits"))
+
+
+def test_pictures_are_compared_by_their_result(window):
+    open_lab(window, "pca-image")
+    window.page.stage.composer.toggle_sides()
+    assert set(views(window)) == {"reconstruction", "reconstruction:right"}
 
 
 def test_an_export_waits_for_the_second_state(window, session, hold):

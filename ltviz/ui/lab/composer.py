@@ -14,6 +14,8 @@ from ltviz.ui.work.session import LabSession
 class Composer:
     def __init__(self, session: LabSession) -> None:
         self.session = session
+        self._narrowed: dict[tuple[str, ...], tuple[str, ...]] = {}
+        """The figure that a comparison began with, and those that showed until then."""
 
     @property
     def view(self) -> View:
@@ -88,14 +90,19 @@ class Composer:
         if view.side:
             self.session.compose(self._alone())
         elif shown := self.on_show:
-            self.session.compose(replace(begun(view, shown[0]), compared=view.compared or self.session.state))
+            # Of two figures that zoom together, the first is the original and the second what became of it.
+            links = [figure.link for name in shown[:2] if (figure := self.own(name))]
+            main = shown[len(links) == 2 and links[0] == links[1] != ""]
+            self._narrowed = {(main,): view.figures}
+            self.session.compose(replace(begun(view, main), compared=view.compared or self.session.state))
             if self.view.side:
                 self.session.say("Change a control or drag on a figure. Click a side to select it.", False)
 
     def _alone(self) -> View:
-        view, frame = alone(self.view), self.session.frame
-        narrowed = self.view.side and frame and view.figures == tuple(frame.laid_out[:1])
-        return replace(view, figures=self.session.lab.view.figures) if narrowed else view
+        view = alone(self.view)
+        return (
+            replace(view, figures=self._narrowed.get(view.figures, view.figures)) if self.view.side else view
+        )
 
     def _holders(self, figure_id: str, part: str) -> list[str]:
         """The figures whose edits decide this part. The first takes a change."""
