@@ -1,7 +1,6 @@
 """The command line. Each command imports what it needs, so that the window and the others start fast."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Callable, Sequence
@@ -10,38 +9,29 @@ from pathlib import Path
 from ltviz import __version__
 from ltviz.cli import export, grade, practice
 from ltviz.cli.common import READ_OPTIONS, ROLES, answer, reading_of, request_of, roles_of
+from ltviz.cli.streams import in_dialogs, on_console
 from ltviz.core.errors import InputError, quoted
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    name = words.pop(0) if words and words[0] in _COMMANDS else ""
+    if not name and sys.stderr is None:  # As under pythonw.
+        return windowed(words)
+    return on_console(lambda: _perform(name, words))
+
+
+def windowed(argv: Sequence[str] | None = None) -> int:
+    """`ltviz-window`, for a double click or a menu: the window alone, with its errors as dialogs."""
+    return in_dialogs(lambda: _perform("", list(sys.argv[1:] if argv is None else argv)))
+
+
+def _perform(name: str, words: list[str]) -> int:
     # A second BLAS thread slows the small problems here, and takes a core from the window.
     for library in ("OPENBLAS", "OMP", "MKL"):
         os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    words = list(sys.argv[1:] if argv is None else argv)
-    name = words.pop(0) if words and words[0] in _COMMANDS else ""
     arguments = _parser(name).parse_args(export.with_values_attached(words))
-    try:
-        return (_COMMANDS[name] if name else _window)(arguments) or 0
-    except InputError as error:
-        print(f"ltviz: {error}", file=sys.stderr)
-        return 2
-    except MemoryError:
-        from ltviz.files.loading import NO_MEMORY
-
-        print(f"ltviz: {NO_MEMORY}", file=sys.stderr)
-        return 1
-    except KeyboardInterrupt:
-        return 130
-    except OSError as error:
-        # A broken pipe only means that the reader has seen enough, as with `| head`.
-        if not isinstance(error, BrokenPipeError):
-            print(f"ltviz: {error}", file=sys.stderr)
-        # Python would fail again when it flushes the output at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+    return (_COMMANDS[name] if name else _window)(arguments) or 0
 
 
 def _parser(command: str) -> argparse.ArgumentParser:

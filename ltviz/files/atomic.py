@@ -16,6 +16,7 @@ from ltviz.files.loading import Report, unreported
 FINISHING = "Finishing"
 """The last report before a file is replaced. After it, the work can no longer be cancelled."""
 _ABANDONED_SECONDS = 600
+_RETRY_SECONDS = (0.02, 0.08, 0.2)
 
 
 @contextmanager
@@ -36,7 +37,7 @@ def replacing(path: Path, make_folder: bool = False, report: Report = unreported
         if target.exists():
             shutil.copymode(target, draft)
         report(1, FINISHING)
-        draft.replace(target)
+        _put_in_place(draft, target)
         _sweep(draft)
     except OSError as error:
         kept = " The earlier file is unchanged." if os.path.isfile(target) else ""  # noqa: PTH113  never raises
@@ -44,6 +45,19 @@ def replacing(path: Path, make_folder: bool = False, report: Report = unreported
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _put_in_place(draft: Path, target: Path) -> None:
+    """Windows refuses while either file is open: in a viewer, or for a moment in a virus scanner."""
+    for pause in _RETRY_SECONDS:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    try:
+        draft.replace(target)
+    except PermissionError as error:
+        raise OSError(0, "it is protected or open in another program. Close it and try again") from error
 
 
 def _sweep(draft: Path) -> None:

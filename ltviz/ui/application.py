@@ -1,6 +1,7 @@
 """Process-wide arrangements for a smooth and safe window."""
 
 import atexit
+import ctypes
 import gc
 import os
 import signal
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 # Drawing gives up the interpreter lock dozens of times a frame, and waits this long for it each time.
 _SWITCH_SECONDS = 5e-5
+_WINDOWS_SWITCH_MS = 1
 _COLLECT_MS, _YOUNG_ROUNDS_PER_FULL = 500, 240
 _ENDING_SECONDS, _LONGEST_CALL_SECONDS = 0.3, 600
 # A second signal after this long ends a program that no longer answers.
@@ -63,11 +65,20 @@ class ProcessGuard(QObject):
         gc.collect(2 if full else 1)
 
 
+def switch_threads_often() -> None:
+    if sys.platform == "win32":
+        # Windows rounds a shorter wait down to none, which spins, and this one up to its 16 ms clock tick.
+        ctypes.windll.winmm.timeBeginPeriod(_WINDOWS_SWITCH_MS)
+        sys.setswitchinterval(_WINDOWS_SWITCH_MS / 1000)
+    else:
+        sys.setswitchinterval(_SWITCH_SECONDS)
+
+
 def prepare_process() -> QApplication:
     gc.disable()
     # At a normal exit Python unwinds its remaining threads, which aborts if one is inside C++.
     atexit.register(end_work, _LONGEST_CALL_SECONDS)
-    sys.setswitchinterval(_SWITCH_SECONDS)
+    switch_threads_often()
     application = QApplication.instance() or QApplication(["ltviz"])
     assert isinstance(application, QApplication)
     application.setApplicationName("ltviz")

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ltviz.core.errors import InputError
+from ltviz.resources import RESOURCES
 
 if TYPE_CHECKING:
     from ltviz.api.request import Request
@@ -16,6 +17,7 @@ _ADVICE = (
     "The README lists the system packages that Qt needs. `ltviz run` and `ltviz export` work without them."
 )
 _OPENS_DISPLAY = "libxcb.so.1"
+_WINDOWS_ERROR_ICON = 0x10
 
 
 def _check_display() -> None:
@@ -47,12 +49,36 @@ def _check_display() -> None:
         raise InputError(f"The display {display}, named by DISPLAY, cannot be opened.")
 
 
-def launch(request: "Request | None") -> int:
+def _check_qt() -> None:
     try:
         import PySide6.QtWidgets  # noqa: F401
     except ImportError as error:
-        raise InputError(f"Qt cannot be loaded ({error}). {_ADVICE}") from error
+        advice = _ADVICE if sys.platform == "linux" else "Installing ltviz again may repair it."
+        raise InputError(f"Qt cannot be loaded ({error}). {advice}") from error
     _check_display()
+
+
+def tell_without_window(text: str, details: str = "") -> None:
+    """Show a message and wait for it to be read, even if the window's own code is what failed."""
+    try:
+        _check_qt()
+    except InputError:
+        if sys.platform == "win32":
+            ctypes.windll.user32.MessageBoxW(None, text, "ltviz", _WINDOWS_ERROR_ICON)
+        return
+    from PySide6.QtCore import Qt
+    from PySide6.QtGui import QIcon
+    from PySide6.QtWidgets import QApplication, QMessageBox
+
+    _application = QApplication.instance() or QApplication(["ltviz"])
+    box = QMessageBox(text=text, detailedText=details, textFormat=Qt.TextFormat.PlainText)
+    box.setWindowTitle("ltviz")
+    box.setWindowIcon(QIcon(str(RESOURCES / "icons/ltviz.svg")))
+    box.exec()
+
+
+def launch(request: "Request | None") -> int:
+    _check_qt()
     from ltviz.ui.application import run_window
 
     return run_window(request)
