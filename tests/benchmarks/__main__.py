@@ -17,13 +17,16 @@ from ltviz.core.wording import number  # noqa: E402
 from ltviz.labs.catalog import CATALOG  # noqa: E402
 from tests.benchmarks import window  # noqa: E402
 from tests.benchmarks.cases import all_comparisons  # noqa: E402
+from tests.benchmarks.cases.demanding import HEAVY  # noqa: E402
 from tests.benchmarks.launch import launch_times  # noqa: E402
 from tests.benchmarks.scripts import first_runs  # noqa: E402
-from tests.benchmarks.timing import median_seconds  # noqa: E402
+from tests.benchmarks.timing import CPU_TIME, median_seconds  # noqa: E402
 
 MANUAL = Path(__file__).parents[2] / "docs" / "performance.md"
 MARKER = "<!-- The benchmark writes what follows. -->"
-FRAME = 0.016
+WORST, MEDIAN, NEAR_EMPTY = 5, 10, 1.5
+"""How many times faster than matplotlib a step should be, unless it is this near to the empty step."""
+FRAMES = 5000
 
 
 def apart(function, *arguments):
@@ -49,7 +52,7 @@ def table(title, heading, rows):
 
 def launch_and_memory(labs, verbose):
     bare, ours, resident = launch_times()
-    visited, early, late = apart(window.memory, labs, 10_000)
+    visited, early, late = apart(window.memory, labs, FRAMES)
     rows = [
         [
             "Launch to the first plot",
@@ -66,16 +69,20 @@ def launch_and_memory(labs, verbose):
             "≤ 5×",
         ],
         [
-            "After 10,000 frames, against 1,000",
+            f"After {FRAMES:,} frames, against {FRAMES // 10}",
             f"{late >> 20} MB",
             f"{early >> 20} MB",
             times(late / early, most=1.05),
             "flat",
         ],
     ]
-    return table(
-        "Launch and memory, against a bare window", ["", "ltviz", "Baseline", "Ratio", "Target"], rows
-    )
+    for name in HEAVY:
+        own, during, after = apart(window.memory_after_leaving, name)
+        held = f"{after >> 20} MB ({during >> 20} in the lab)"
+        rows.append(
+            [f"Held after leaving {name}", held, f"{own >> 20} MB", times(after / own, most=2), "≤ 2×"]
+        )
+    return table("Launch and memory", ["", "ltviz", "Baseline", "Ratio", "Target"], rows)
 
 
 def computations(labs, verbose):
@@ -89,76 +96,102 @@ def computations(labs, verbose):
     return table("Computations", ["Work", "Baseline", "ltviz, ms", "Baseline, ms", "Faster", "Target"], rows)
 
 
+def measured_steps(labs, mode, verbose):
+    empty, rows = apart(window.steps, labs, mode)
+    for row, controls in rows.items() if verbose else ():
+        for name, step in controls.items():
+            against = f"{faster([step], WORST, empty)} against {ms(step.constrained)} ms"
+            print(mode, row, name, f"{ms(step.seconds)} ms,", against, file=sys.stderr)
+    return empty, rows
+
+
+def median_step(steps):
+    return statistics.median(step.seconds for step in steps)
+
+
+def faster(steps, least, empty, baseline="constrained"):
+    """The median of the steps' ratios, each against its own figures."""
+    ratio = statistics.median(getattr(step, baseline) / step.seconds for step in steps)
+    return times(ratio, 0 if median_step(steps) <= NEAR_EMPTY * empty else least)
+
+
+def worst_control(controls, empty):
+    """How many controls miss the target, and the one that is furthest from it."""
+
+    def shortfall(name):
+        step = controls[name]
+        return step.seconds / max(step.constrained / WORST, NEAR_EMPTY * empty)
+
+    name, missing = max(controls, key=shortfall), sum(shortfall(each) > 1 for each in controls)
+    step = controls[name]
+    return [f"{missing} of {len(controls)}", f"`{name}`", ms(step.seconds), faster([step], WORST, empty)]
+
+
+def controls_table(title, empty, measured):
+    rows = []
+    for row, controls in measured.items():
+        steps = controls.values()
+        ratios = f"{faster(steps, MEDIAN, empty)} ({faster(steps, 0, empty, 'frozen')})"
+        rows.append([row, ms(median_step(steps)), ratios, *worst_control(controls, empty)])
+    heading = ["Lab", "Median, ms", "Faster", "Controls that miss", "Worst", "ms", "Faster"]
+    return table(title, heading, [["The empty step", ms(empty), *[""] * 5], *rows])
+
+
 def steps(labs, verbose):
-    targets = {"default": 10, "ratio 2": 5, "presenter": 5, "side by side": 5, "large": None}
-    measured = {mode: apart(window.steps, labs, mode) for mode in targets}
-    ratios, slowest = [], []
-    for lab_id in labs:
-        ratios.append([f"`{lab_id}`"])
-        slowest.append([f"`{lab_id}`"])
-        for mode, least in targets.items():
-            controls, frozen, usual = measured[mode][lab_id]
-            if verbose:
-                print(
-                    lab_id, mode, {name: ms(seconds) for name, seconds in controls.items()}, file=sys.stderr
-                )
-            step, (name, worst) = (
-                statistics.median(controls.values()),
-                max(controls.items(), key=lambda c: c[1]),
-            )
-            if least:
-                ratios[-1] += [ms(step), f"{times(usual / step, least)} ({times(frozen / step, least)})"]
-            if mode in ("default", "large"):
-                worst_text = ms(worst) if worst <= FRAME else f"**{ms(worst)}**"
-                slowest[-1] += [len(controls), ms(step), f"{worst_text} ({name})"]
-    heading = ["Lab", "Step, ms", "Faster", "Ratio 2, ms", "Faster", "Presenter, ms", "Faster"]
-    heading += ["Side by side, ms", "Faster"]
-    sizes = ["Lab", "Controls", "Median, ms", "Slowest, ms", "Large: controls", "Median, ms", "Slowest, ms"]
-    return (
-        table("The median step, against matplotlib", heading, ratios)
-        + "\n"
-        + table("Every control", sizes, slowest)
-    )
+    return controls_table("Every control, against matplotlib", *measured_steps(labs, "default", verbose))
 
 
-def responsiveness(labs, verbose):
+def demanding(labs, verbose):
+    return controls_table("Demanding settings", *measured_steps(labs, "demanding", verbose))
+
+
+def large(labs, verbose):
+    empty, measured = measured_steps(labs, "large", verbose)
     smooth, rows = apart(window.smoothness, labs), []
-    for lab_id in labs:
-        rows.append([f"`{lab_id}`", *map(ms, apart(window.opening, lab_id))])
+    for lab_id, (row, controls) in zip(labs, measured.items(), strict=True):
         idle, usual, longest = smooth.get(lab_id, (0, 0, 0))
-        rows[-1] += [times(usual / idle, most=3), ms(longest)] if idle else ["", ""]
-    heading = [
-        "Lab",
-        "Page, ms",
-        "Picture, ms",
-        "Longest gap, ms",
-        "Computing: 95% gap / idle",
-        "Longest gap, ms",
-    ]
-    return table("Opening a lab, and frames while it computes", heading, rows)
+        live = [times(usual / idle, most=3), ms(longest)] if idle else ["", ""]
+        rows.append([row, ms(median_step(controls.values())), *worst_control(controls, empty), *live])
+    heading = ["Lab", "Median, ms", "Controls that miss", "Worst", "ms", "Faster"]
+    heading += ["Computing: 95% gap / idle", "Longest gap, ms"]
+    return table("The first picture at ten times the size", heading, rows)
 
 
-def scripting(labs, verbose):
+def modes(labs, verbose):
+    heading, rows = ["Lab"], [["The empty step"], *([f"`{lab_id}`"] for lab_id in labs)]
+    for mode in ("ratio 2", "presenter", "side by side"):
+        empty, measured = measured_steps(labs, mode, verbose)
+        heading += [f"{mode.capitalize()}, ms", "Faster"]
+        rows[0] += [ms(empty), ""]
+        for row, controls in zip(rows[1:], measured.values(), strict=True):
+            row += [ms(median_step(controls.values())), faster(controls.values(), WORST, empty)]
+    return table("The median step in other modes", heading, rows)
+
+
+def first_use(labs, verbose):
     def command(*words):
         call = [sys.executable, "-m", "ltviz", *words]
-        return ms(median_seconds(lambda: subprocess.run(call, check=True, capture_output=True), most=3))
+        return ms(median_seconds(lambda: subprocess.run(call, check=True, capture_output=True), most=2))
 
     with tempfile.TemporaryDirectory() as folder:
         rows = [
             [
                 f"`{i}`",
+                ms(apart(window.opening, i)),
                 command("run", i),
                 command("export", i, "-o", f"{folder}/a.pdf"),
                 *map(ms, apart(first_runs, i)),
             ]
             for i in labs
         ]
-    heading = ["Lab", "`ltviz run`, ms", "`ltviz export` to PDF, ms", "Python, ms", "Python, large, ms"]
-    return table("Commands and Python, to the finished result", heading, rows)
+    heading = ["Lab", "Window, ms", "`ltviz run`, ms", "`ltviz export` to PDF, ms"]
+    heading += ["Python, ms", "Python, large, ms"]
+    return table("A first run of each lab", heading, rows)
 
 
 SECTIONS = {
-    each.__name__: each for each in (launch_and_memory, computations, steps, responsiveness, scripting)
+    each.__name__: each
+    for each in (launch_and_memory, steps, demanding, large, modes, first_use, computations)
 }
 
 if __name__ == "__main__":
@@ -166,8 +199,10 @@ if __name__ == "__main__":
     parser.add_argument("--only", nargs="+", choices=SECTIONS, default=list(SECTIONS))
     parser.add_argument("--labs", nargs="+", choices=CATALOG, default=list(CATALOG))
     parser.add_argument("--verbose", action="store_true", help="also print every control's time")
+    parser.add_argument("--cpu", action="store_true", help="use processor time, for a machine that is busy")
     parser.add_argument("--write", action="store_true", help="put the tables in docs/performance.md")
     arguments = parser.parse_args()
+    os.environ[CPU_TIME] = "1" if arguments.cpu else ""
     report = []
     for section in arguments.only:
         report.append(SECTIONS[section](arguments.labs, arguments.verbose))

@@ -1,7 +1,6 @@
 """A slider or drag step, from input to painted frame, against matplotlib redrawing the same figures."""
 
 import statistics
-import time
 import warnings
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
@@ -11,11 +10,11 @@ from PySide6.QtWidgets import QSlider
 
 from ltviz.plot.paper.sheet import Sheet
 from ltviz.plot.paper.typeset import drawing
-from tests.benchmarks.timing import median_seconds
+from tests.benchmarks.timing import Step, clock, median_seconds
 from tests.driving import LEFT, draggables, settle, settle_fully, views, wait_until
 
 STEPS = 12
-SECONDS_PER_CONTROL = 1.5
+SECONDS_PER_CONTROL = 0.6
 
 
 def matplotlib_redraws(window):
@@ -34,7 +33,7 @@ def matplotlib_redraws(window):
         for axes in sheet.figure.axes:
             for side in (axes.xaxis, axes.yaxis):
                 side.set_label_coords(*side.label.get_position(), side.label.get_transform())
-        frozen = median_seconds(canvas.draw, budget=0.3)
+        frozen = median_seconds(canvas.draw, budget=0.15, most=6)
         grid = sheet.figure.add_gridspec(len(frame.grid), len(frame.grid[0]))
         for figure, axes in zip(frame.figures, sheet.figure.axes, strict=True):
             row, column, rows, columns = frame.cell(figure.id)
@@ -52,18 +51,18 @@ def matplotlib_redraws(window):
                 artist.set_in_layout(False)
         sheet.figure.set_layout_engine("constrained")
         with warnings.catch_warnings(action="ignore"):
-            return frozen, median_seconds(canvas.draw, budget=0.3)
+            return frozen, median_seconds(canvas.draw, budget=0.15, most=6)
 
 
 def _timed_steps(window, moves):
     """The median time of the moves that change the state, or None if none does."""
     session, times = window.page.session, []
     for move in moves:
-        before, start = session.state, time.perf_counter()
+        before, start = session.state, clock()
         move()
         wait_until(lambda: session.shown.state == session.state or not session.busy)
         if session.state != before and not session.message:
-            times.append(time.perf_counter() - start)
+            times.append(clock() - start)
         if sum(times) > SECONDS_PER_CONTROL:
             break
     return statistics.median(times) if times else None
@@ -90,8 +89,11 @@ def _drag(window, view, target):
     return seconds
 
 
-def control_times(window, skip=()):
-    """Seconds per step for each slider and each kind of draggable mark of the lab as it stands."""
+def control_times(window, skip=(), redraws=None):
+    """A Step for each slider and each kind of draggable mark of the lab as it stands.
+
+    `redraws` are matplotlib's times, where they are not to be those of these very figures.
+    """
     session, times = window.page.session, {}
     start = session.state
     settle_fully(window)
@@ -113,4 +115,6 @@ def control_times(window, skip=()):
             if f"{name}/{key}" not in skip:
                 times[f"{name}/{key}"] = _drag(window, view, target)
                 restore()
-    return {name: seconds for name, seconds in times.items() if seconds}
+    times = {name: seconds for name, seconds in times.items() if seconds}
+    redraws = redraws or (times and matplotlib_redraws(window))
+    return {name: Step(seconds, *redraws) for name, seconds in times.items()}

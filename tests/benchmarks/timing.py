@@ -6,10 +6,30 @@ A case module may define:
 - `large()`, which maps a lab's id to settings at ten times its default size.
 """
 
+import os
 import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+
+CPU_TIME = "LTVIZ_BENCHMARK_CPU"
+"""Set by `--cpu`, for the processes that do the measuring."""
+
+
+def clock():
+    if not os.environ.get(CPU_TIME):
+        return time.perf_counter()
+    used = os.times()
+    return time.process_time() + used.children_user + used.children_system
+
+
+@dataclass(frozen=True)
+class Step:
+    """One control's seconds per step, and matplotlib's for redrawing the figures that it changes."""
+
+    seconds: float
+    frozen: float
+    constrained: float
 
 
 @dataclass(frozen=True)
@@ -25,12 +45,12 @@ class Comparison:
 
 
 def median_seconds(work, budget=1.0, most=25):
-    """Median wall time. The first run warms imports, and counts only if it alone takes several budgets."""
+    """Median time. The first run warms imports, and counts only if it alone takes several budgets."""
     times = []
     while len(times) < most and (len(times) < 2 or sum(times[1:]) < budget):
-        start = time.perf_counter()
+        start = clock()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
         if times[0] > 5 * budget:
             return times[0]
     return statistics.median(times[1:])
