@@ -43,12 +43,24 @@ def settle(window):
 def settle_fully(window):
     """Also wait for the formulas."""
     settle(window)
+    wait_until(on_show(window).updatesEnabled)
     wait_until(lambda: all(f.ready or f.visibleRegion().isEmpty() for f in window.findChildren(FormulaView)))
     wait_until(lambda: all(text.ready for text in window.findChildren(FlowingLabel) if text.isVisible()))
 
 
+def on_show(window):
+    """The stage, or while presenting the slide. Both have a board and a finding."""
+    return window.presenter.talk.slide if window.presenter.active else window.page.stage
+
+
+def controls_on_show(window):
+    if window.presenter.active:
+        return {control.field: control for control in on_show(window).strip.controls}
+    return dict(window.page.controls.controls)
+
+
 def views(window):
-    return {name: card.view for name, card in window.page.stage.board.cards.items() if card.isVisible()}
+    return {name: card.view for name, card in on_show(window).board.cards.items() if card.isVisible()}
 
 
 def draggables(window, view):

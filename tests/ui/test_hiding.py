@@ -9,7 +9,6 @@ from ltviz.core.cover import Cover, Revealing
 from ltviz.core.question import Question
 from ltviz.core.scene import Document, Scene
 from ltviz.labs.catalog import CATALOG, load_lab
-from ltviz.ui.text.prose import Prose
 from tests.driving import open_lab, press, settle, shortcut, views
 
 
@@ -65,7 +64,7 @@ def test_a_presented_note_keeps_its_settings_and_hides_its_readouts(window):
     window.lecture.adopt(Document((Scene(*bounds(), "", "{{answer}} for {{hypotheses}}."),)), None)
     shortcut(window, "F5")
     settle(window)
-    note = window.presenter.caption.findChild(Prose)
+    note = window.presenter.talk.slide.words.note
     shown = note.text
     shortcut(window, "H")
     assert shown.startswith("100 for ") and note.text == shown.replace("100", "?", 1)

@@ -21,7 +21,6 @@ from ltviz.ui.lessons.overview import CourseDialog
 from ltviz.ui.scenes import lecture as lecture_module
 from ltviz.ui.scenes.editor import SceneEditor
 from ltviz.ui.text.glossary import GlossaryDialog
-from ltviz.ui.text.prose import Prose
 from tests.driving import (
     control,
     dialog,
@@ -91,7 +90,7 @@ def test_a_lecture_with_own_data_is_saved_reopened_presented_and_handed_out(laun
     assert window.isFullScreen() and not window.menuBar().isVisible()
     for expected in findings:
         settle(window)
-        assert window.page.stage.finding.label.text() == expected
+        assert window.presenter.talk.slide.finding.text() == expected
         shortcut(window, "PgDown")
     shortcut(window, "Esc")
     assert not window.presenter.active and not window.lecture.unsaved
@@ -274,7 +273,7 @@ def test_a_presented_note_has_the_numbers_of_its_own_scene(window):
     shortcut(window, "F5")
     for expected in ("We need 100.", "We need 991."):
         settle(window)
-        assert window.presenter.caption.findChild(Prose).text == expected
+        assert window.presenter.talk.slide.words.note.text == expected
         shortcut(window, "PgDown")
 
 

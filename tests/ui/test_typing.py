@@ -53,7 +53,8 @@ def test_presenting_quotes_no_cell(window, tmp_path):
     assert "SECRET" in status.text()
     window.presenter.toggle()
     settle(window)
-    assert "SECRET" not in status.text() and "line 7" in status.text()
+    status = window.presenter.talk.slide.small_print
+    assert status.isVisible() and "SECRET" not in status.text() and "line 7" in status.text()
 
 
 def test_the_letters_of_arithmetic_are_no_shortcuts(window):

@@ -60,9 +60,9 @@ def test_every_lab_fits_a_small_screen_and_names_its_controls(window, lab_id):
         settle_fully(window)
         assert window.minimumSizeHint().width() <= 1024 and window.minimumSizeHint().height() <= 768
         assert all(view.accessibleDescription() == session.frame.finding for view in views(window).values())
-        assert set(views(window)) == {
-            figure.id for figure in chosen_figures(session.frame, session.view).figures
-        }
+        chosen = {figure.id for figure in chosen_figures(session.frame, session.view).figures}
+        shown = set(views(window))
+        assert (len(shown) == 1 and shown <= chosen) if presenting else shown == chosen
         assert not window.grab().isNull()
         assert window.presenter.active == presenting
         window.presenter.toggle()

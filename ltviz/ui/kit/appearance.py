@@ -1,4 +1,4 @@
-"""The window's look: Fusion with our own palette, in a light or dark theme, at desk or lecture-hall size."""
+"""The window's look: Fusion with our own palette, in a light or dark theme, at desk or slide size."""
 
 from string import Template
 
@@ -31,7 +31,7 @@ class Appearance(QObject):
         """The findings are hidden, so that a class can guess."""
         QApplication.setStyle("Fusion")
         QApplication.setFont(font(TEXT_SIZE))
-        self.set(dark, 1.0)
+        self.set(dark)
 
     def style(self) -> Style:
         return Style(self.theme, measure, self.zoom, self._window.devicePixelRatioF(), typesetter().edition)
@@ -40,9 +40,8 @@ class Appearance(QObject):
         self.concealed = concealed
         self.concealment_changed.emit()
 
-    def set(self, dark: bool, zoom: float) -> None:
-        self.theme, self.zoom = DARK if dark else LIGHT, zoom
-        theme = self.theme
+    def set(self, dark: bool) -> None:
+        theme = self.theme = DARK if dark else LIGHT
         palette = QPalette(QColor(theme.paper), QColor(theme.window))
         role = QPalette.ColorRole
         for color, roles in (
@@ -57,8 +56,13 @@ class Appearance(QObject):
         for each in (role.WindowText, role.Text, role.ButtonText):
             palette.setColor(QPalette.ColorGroup.Disabled, each, QColor(theme.soft))
         QApplication.setPalette(palette)
+        self._dress("window.qss")
+        self.changed.emit()
+
+    def _dress(self, sheet: str) -> None:
+        theme = self.theme
         self._window.setStyleSheet(
-            Template((RESOURCES / "window.qss").read_text(encoding="utf-8")).substitute(
+            Template((RESOURCES / sheet).read_text(encoding="utf-8")).substitute(
                 paper=theme.paper,
                 window=theme.window,
                 border=theme.border,
@@ -70,8 +74,33 @@ class Appearance(QObject):
                 warning=theme.text_color("bias"),
                 good=theme.text_color("truth"),
                 icons=(RESOURCES / "icons").as_posix(),
-                text=round(TEXT_SIZE * (1 + (zoom - 1) * 0.7)),
-                heading=round(16 * zoom),
+                text=round(TEXT_SIZE * self.zoom),
+                slider=10 * (dot := max(round(2 * self.zoom), 2)),
+                groove=2 * dot,
+                handle=8 * dot - 4,
+                overhang=3 * dot,
+                radius=4 * dot,
             )
         )
+
+
+class Zoomed(Appearance):
+    """The window's look for one widget, at a size of its own and with a style sheet of its own, if any."""
+
+    def __init__(self, base: Appearance, widget: QWidget, sheet: str = "") -> None:
+        QObject.__init__(self, widget)
+        self._base, self._window, self._sheet, self.zoom = base, widget, sheet, 1.0
+        self.concealed = base.concealed
+        base.changed.connect(self._follow)
+        self._follow()
+
+    def set_zoom(self, zoom: float) -> None:
+        if zoom != self.zoom:
+            self.zoom = zoom
+            self._follow()
+
+    def _follow(self) -> None:
+        self.theme = self._base.theme
+        if self._sheet:
+            self._dress(self._sheet)
         self.changed.emit()

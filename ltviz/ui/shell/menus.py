@@ -129,7 +129,8 @@ class Menus(QObject):
 
     def _view(self) -> None:
         appearance, menu = self._appearance, self._begin("&View")
-        self._add("&Present", self._presenter.toggle, "F5", "F11")
+        # Clickers send all of these.
+        self._add("&Present", self._presenter.start, "F5", "Shift+F5", "Ctrl+Shift+Return", "F11")
         self._add("&Next scene", partial(self._presenter.step, 1), "PgDown")
         self._add("Pre&vious scene", partial(self._presenter.step, -1), "PgUp")
         self._add("&Scene list", self._drawer.toggle_scenes, "F4")
@@ -156,11 +157,10 @@ class Menus(QObject):
         session.play(None if session.playing else sweep)
 
     def _escape(self) -> None:
-        composer = self._labs.page.stage.composer
-        if composer.enlarged:
+        if self._presenter.talk:
+            self._presenter.talk.escape()
+        elif (composer := self._labs.page.stage.composer).enlarged:
             composer.toggle_enlarged()
-        elif self._presenter.active:
-            self._presenter.toggle()
 
     def _step_lab(self, direction: int) -> None:
         ids, shown = list(CATALOG), self._labs.page.session.lab.id

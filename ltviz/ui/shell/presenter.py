@@ -1,19 +1,25 @@
-"""Presenter mode: full screen, large text and marks, the main controls only, and still live."""
+"""The way into and out of a talk, and what it steps through: a lesson, the scenes or the lab's examples."""
 
-from PySide6.QtCore import QObject, Qt
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from ltviz.labs.catalog import entry_of
+from ltviz.core.scene import Document, Scene
 from ltviz.ui.kit.appearance import Appearance
-from ltviz.ui.kit.widgets import button, column, holder, label, row, scrolling
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.lessons.tutor import Tutor
 from ltviz.ui.scenes.lecture import Lecture
 from ltviz.ui.shell.drawer import Drawer
-from ltviz.ui.text.scene_prose import SceneProse
+
+if TYPE_CHECKING:
+    from ltviz.ui.presenting.talk import Talk
 
 
 class Presenter(QObject):
+    hosting = Signal(object)
+    """With the widget to show in place of the window's contents, or None to bring them back."""
+
     def __init__(
         self,
         window: QWidget,
@@ -26,76 +32,88 @@ class Presenter(QObject):
         super().__init__(window)
         self._window, self._labs, self._lecture = window, labs, lecture
         self._tutor, self._drawer, self._appearance = tutor, drawer, appearance
-        self.chrome: list[QWidget] = []
-        """What only the desk needs."""
-        self._window_state = Qt.WindowState.WindowNoState
+        self.talk: Talk | None = None
+        self._lesson: tuple[Document, str, str] | None = None
+        """The one that is being presented, with its key and title. The tutor has left it meanwhile."""
         self._example: dict[str, int] = {}
-        self._title, self._place = label(kind="heading"), label(kind="soft", wrap=False)
-        self._note = SceneProse(appearance, kind="soft")
-        self._note_area = scrolling(self._note)
-        self._note.rebuilt.connect(self._fit_note, Qt.ConnectionType.QueuedConnection)
-        head = row(self._title, self._place, button("Exit", self.toggle, "link"))
-        head.setStretch(0, 1)
-        content = column(head, self._note_area, gap=2)
-        content.setContentsMargins(0, 8, 0, 0)
-        self.caption = holder(content, "caption")
-        self.caption.hide()
-        for signal in (labs.opened, lecture.changed, tutor.left):
-            signal.connect(self.refresh)
+        for signal in (labs.opened, lecture.changed):
+            signal.connect(self._follow)
+        tutor.entered.connect(self._take_lesson)
+        lecture.opened.connect(self._lecture_opened)
 
     @property
     def active(self) -> bool:
-        return self._labs.presenting
+        return self.talk is not None
 
     def toggle(self) -> None:
-        window = self._window
-        self._labs.set_presenting(not self.active)
-        for chrome in self.chrome:
-            chrome.setVisible(not self.active)
-        self.caption.setVisible(self.active)
-        if self.active and not self._tutor.active:
-            self._drawer.close()
-        # Sized by the screen's height: a projector with few pixels has large ones already.
-        zoom = min(max(window.screen().size().height() / 620, 1.25), 3.5) if self.active else 1.0
-        self._appearance.set(self._appearance.theme.dark, round(zoom * 4) / 4)
-        if self.active:
-            self._window_state = window.windowState() & ~Qt.WindowState.WindowFullScreen
-            window.showFullScreen()
-        else:
-            window.setWindowState(self._window_state)
-        self.refresh()
+        (self.stop if self.talk else self.start)()
+
+    def start(self) -> None:
+        """A clicker's button sends F5 and Esc in turn, so F5 never leaves."""
+        from ltviz.ui.presenting.talk import Talk
+
+        if self.talk is None:
+            self._labs.presenting = True
+            self.talk = Talk(self._window, self.hosting.emit, self._labs, self._appearance)
+            self.talk.ended.connect(self.stop)
+            (self._take_lesson if self._tutor.active else self._follow)()
+            self.talk.begin()
+
+    def stop(self) -> None:
+        talk, lesson = self.talk, self._lesson
+        self.talk, self._lesson, self._labs.presenting = None, None, False
+        if talk:
+            talk.close()
+        if talk and lesson:
+            self._tutor.study(lesson[0], lesson[1], talk.place, lesson[2])
 
     def step(self, direction: int) -> None:
-        """A clicker's keys: through the lesson or the scenes, or with neither, through the lab's examples."""
-        session, total = self._labs.page.session, len(self._lecture.document.scenes)
-        if self._tutor.active:
+        if self.talk:
+            self.talk.step(direction)
+        elif self._tutor.active:
             self._tutor.panel.turn(direction)
-        elif total:
-            place = self._lecture.current + direction
-            if 0 <= place < total:
-                self._drawer.scenes.go_to(place)
-        elif session.lab.presets:
-            place = self._example.get(session.lab.id, -1) + direction
-            place = self._example[session.lab.id] = min(max(place, 0), len(session.lab.presets) - 1)
-            session.show_preset(session.lab.presets[place].name)
+        elif self._lecture.keys:
+            self._drawer.scenes.go_to(self._lecture.current + direction)
+        elif presets := (lab := self._labs.page.session.lab).presets:
+            self._show_example(min(max(self._example.get(lab.id, -1) + direction, 0), len(presets) - 1))
 
-    def refresh(self) -> None:
-        if not self.active:
+    def _show_example(self, place: int) -> None:
+        session = self._labs.page.session
+        self._example[session.lab.id] = place
+        session.show_preset(session.lab.presets[place].name)
+
+    def _take_lesson(self) -> None:
+        from ltviz.ui.presenting.talk import Deck
+
+        if self.talk:
+            panel = self._tutor.panel
+            self._lesson = lesson, key, _ = panel.lesson, panel.key, self._tutor.title
+            self._tutor.leave()
+            self.talk.deck = Deck(lesson.scenes, [(key, step) for step in range(len(lesson.scenes))], None)
+            self.talk.go_to(panel.step)
+
+    def _lecture_opened(self) -> None:
+        if self.talk and not (self._lesson and self._lesson[0] is self._lecture.document):
+            self._lesson = None
+            self._follow()
+            self.talk.go_to(self._lecture.current)
+
+    def _follow(self) -> None:
+        if self.talk is None or self._tutor.active:
             return
-        lecture, session = self._lecture, self._labs.page.session
-        scene = lecture.scene
-        if scene is None or scene.lab is not session.lab or self._tutor.active:
-            scene = None
-        self._title.setText(scene.title if scene else entry_of(session.lab.id).full_title)
-        self._place.setText(f"{lecture.current + 1} / {len(lecture.document.scenes)}" if scene else "")
-        if scene:
-            self._note.follow(scene.note, scene, session)
-        else:
-            self._note.show_plainly("")
-        self._note_area.setVisible(bool(scene and scene.note))
+        from ltviz.ui.presenting.talk import Deck
 
-    def _fit_note(self) -> None:
-        """A long note scrolls rather than flatten the figures."""
-        window = self._window
-        needed = self._note.heightForWidth(window.screen().size().width() - 40)
-        self._note_area.setFixedHeight(min(max(needed, 0) + 4, window.screen().size().height() // 6))
+        lecture, session = self._lecture, self._labs.page.session
+        if self._lesson:
+            self.talk.follow(self.talk.deck, self.talk.place)
+        elif lecture.keys:
+            deck = Deck(lecture.document.scenes, lecture.keys, lambda place: self._drawer.scenes.go_to(place))
+            self.talk.follow(deck, lecture.current)
+        else:
+            lab = session.lab
+            scenes = [Scene(lab, lab.preset(each.name), each.title) for each in lab.presets]
+            place = self._example.get(lab.id, -1)
+            place = place if place >= 0 and scenes[place].state == session.state else -1
+            self.talk.follow(
+                Deck(scenes, [(lab.id, each.name) for each in lab.presets], self._show_example), place
+            )

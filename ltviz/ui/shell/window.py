@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDragMoveEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QMenu, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMainWindow, QMenu, QPlainTextEdit, QWidget
 
 from ltviz.api.course import lesson_paths
+from ltviz.core.scene import SLIDE
 from ltviz.core.wording import count
 from ltviz.files.autosave import Autosave
 from ltviz.files.scenes.embedding import loses_names
@@ -53,8 +54,8 @@ class MainWindow(QMainWindow):
         self.lecture = lecture = Lecture(self, autosaver)
         self.tutor = tutor = Tutor(labs, autosaver, appearance, self)
         self.coach = Coach(tutor, autosaver, self)
-        self.navigation, self.workspace = Navigation(self), Workspace(appearance)
-        labs.added.connect(self.workspace.add_page)
+        self.navigation, self.workspace = Navigation(self), Workspace()
+        labs.added.connect(self._add_page)
         labs.opened.connect(self.workspace.show_page)
         labs.opened.connect(lambda page: self.navigation.show_lab(page.session.lab.id))
         self.drawer = drawer = Drawer(self.workspace, labs, lecture, tutor, appearance)
@@ -92,18 +93,39 @@ class MainWindow(QMainWindow):
             "Reset": lambda: self.page.session.reset(),
             "Export": lambda: self.page.export(),
             "Scenes": self.drawer.toggle_scenes,
-            "Present": self.presenter.toggle,
+            "Present": self.presenter.start,
         }
         buttons = [self.examples, *(button(name, action) for name, action in commands.items())]
         for each in buttons:
             each.setObjectName(f"{each.text().lower()}-button")
         self.bar = holder(row(self.navigation.labs, None, *buttons), "bar")
         self.topics = holder(row(self.navigation.topics, None, self.tutor.invitation), "topics")
-        self.presenter.chrome = [self.menuBar(), self.topics, self.bar]
-        body = column(self.bar, self.presenter.caption, self.workspace)
+        body = column(self.bar, self.workspace)
         body.setContentsMargins(12, 0, 12, 8)
         body.setStretchFactor(self.workspace, 1)
-        self.setCentralWidget(holder(column(self.topics, body)))
+        self._desk = holder(column(self.topics, body))
+        self._contents = column(self._desk)
+        self.setCentralWidget(holder(self._contents))
+        self.presenter.hosting.connect(self._show_instead)
+
+    def _show_instead(self, guest: QWidget | None) -> None:
+        for widget in (self.menuBar(), self._desk):
+            widget.setVisible(guest is None)
+        if guest:
+            self._contents.addWidget(guest)
+            guest.show()
+        else:
+            self.workspace.setFocus()
+
+    def _add_page(self, page: LabPage) -> None:
+        stage: QWidget = page.stage
+        if page.session.lab.id == SLIDE:
+            from ltviz.ui.shell.slide_stage import SlideStage
+
+            stage = SlideStage(page, self.lecture, self.tutor, self.appearance)
+            page.stage.setParent(stage)
+            page.stage.hide()
+        self.workspace.add_page(page, stage)
 
     def _start(self, request: "Request | None") -> None:
         last = self.autosaver.preference("lab", "")
@@ -145,7 +167,7 @@ class MainWindow(QMainWindow):
 
     def set_dark(self, dark: bool) -> None:
         self.autosaver.prefer("dark", dark)
-        self.appearance.set(dark, self.appearance.zoom)
+        self.appearance.set(dark)
 
     def look_up(self, term: str) -> None:
         """Prose calls this on its window for a link to the glossary."""
@@ -161,7 +183,7 @@ class MainWindow(QMainWindow):
         self.page.session.say(message)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        order_tabs([self.topics, self.bar, self.presenter.caption, *self.workspace.regions])
+        order_tabs([self.topics, self.bar, *self.workspace.regions])
         return super().focusNextPrevChild(forward)
 
     def _refuse_drops_in_dialogs(self) -> None:
@@ -204,6 +226,7 @@ class MainWindow(QMainWindow):
             event.ignore()
             self.lecture.unless_unsaved(agreed)
             return
+        self.presenter.stop()
         self.page.session.set_visible(False)
         self.stop_work()
         self.lecture.close()

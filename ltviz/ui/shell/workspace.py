@@ -5,7 +5,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
 
 from ltviz.ui.controls.panel import ControlPanel
-from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import GAP, column, holder, icon_button, label, row
 from ltviz.ui.lab.page import LabPage
 from ltviz.ui.text.term_tips import TermTips
@@ -19,9 +18,8 @@ _NARROW_DRAWER_WIDTH, _WIDE_FOR_NARROW = 252, 1150
 class Workspace(QWidget):
     drawer_dismissed = Signal()
 
-    def __init__(self, appearance: Appearance) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._appearance = appearance
         self.controls, self.stages, self._contents = QStackedWidget(), QStackedWidget(), QStackedWidget()
         self._title = label(kind="soft", wrap=False)
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
@@ -40,7 +38,6 @@ class Workspace(QWidget):
         self.drawer_content: QWidget | None = None
         self._share, self._narrow = 0.5, False
         self._arrangement: object = None
-        appearance.changed.connect(self.arrange)
         self.controls.currentChanged.connect(self.arrange)
 
     @property
@@ -53,14 +50,14 @@ class Workspace(QWidget):
             else [self.controls, self.stages, self._drawer]
         )
 
-    def add_page(self, page: LabPage) -> None:
+    def add_page(self, page: LabPage, stage: QWidget) -> None:
         page.controls.rearranged.connect(self.arrange)
         self.controls.addWidget(page.controls)
-        self.stages.addWidget(page.stage)
+        self.stages.addWidget(stage)
 
     def show_page(self, page: LabPage) -> None:
         self.controls.setCurrentWidget(page.controls)
-        self.stages.setCurrentWidget(page.stage)
+        self.stages.setCurrentIndex(self.controls.currentIndex())
 
     def keep(self, content: QWidget) -> None:
         if self._contents.indexOf(content) < 0:
@@ -81,16 +78,16 @@ class Workspace(QWidget):
         self.arrange()
 
     def arrange(self) -> None:
-        opened, zoom = self.drawer_content is not None, self._appearance.zoom
+        opened = self.drawer_content is not None
         wide = self.width() >= (_WIDE_FOR_NARROW if self._narrow else _WIDE)
         panel = self.controls.currentWidget()
         needed = panel.lesson_height if isinstance(panel, ControlPanel) else None
         # A lesson's step of text alone takes the place of the stage, which would be empty.
         reading = bool(self.drawer_content and self.drawer_content.property("reading"))
         wide, needed = wide or reading, 0 if reading else needed
-        if (opened, wide, zoom, needed, self._share, reading) == self._arrangement:
+        if (opened, wide, needed, self._share, reading) == self._arrangement:
             return
-        self._arrangement = opened, wide, zoom, needed, self._share, reading
+        self._arrangement = opened, wide, needed, self._share, reading
         self.stages.setVisible(not reading)
         right_layout = self._right.layout()
         assert right_layout is not None
@@ -106,12 +103,5 @@ class Workspace(QWidget):
         self._splitter.setStretchFactor(0, 1)
         self._left.setVisible(needed != 0 or (opened and not wide))
         self._right.setVisible(opened and wide)
-        scale = 1 + (zoom - 1) * (0.6 if wide else 0.25)
-        self._right.setFixedWidth(
-            round((_NARROW_DRAWER_WIDTH if self._narrow else _DRAWER_WIDTH + 40) * scale)
-        )
-        if reading:
-            self._right.setMaximumWidth(2**20)
-        self._left.setFixedWidth(
-            round((_DRAWER_WIDTH if opened and not wide else _CONTROLS_WIDTH + 24 * wide) * scale)
-        )
+        self._right.setFixedWidth(_NARROW_DRAWER_WIDTH if self._narrow else _DRAWER_WIDTH + 40)
+        self._left.setFixedWidth(_DRAWER_WIDTH if opened and not wide else _CONTROLS_WIDTH + 24 * wide)

@@ -24,7 +24,7 @@ from ltviz.labs.catalog import CATALOG
 from ltviz.ui.controls.numbers import NumberControl
 from ltviz.ui.data.table_dialog import TableDialog
 from ltviz.ui.lab.export_dialog import ExportDialog
-from tests.driving import LEFT, drag, draggables, type_into, views, wait_until
+from tests.driving import LEFT, drag, draggables, on_show, type_into, views, wait_until
 from tests.ui.random_user.inputs import NONSENSE, write_files
 
 KEYS = [getattr(Qt.Key, f"Key_{name}") for name in "N N Left Right Up Down Space Delete Plus Minus 0".split()]  # noqa: SIM905
@@ -75,6 +75,7 @@ class Explorer:
             self.type_nonsense: 10,
             self.press_button: 10,
             self.command: 9,
+            self.talk_key: 25 * self.window.presenter.active,
             self.preset: 4,
             self.switch_lab: 4,
             self.drop_file: 1.5,
@@ -128,9 +129,9 @@ class Explorer:
                 assert control.findChild(QLineEdit).text() == field.text(session.state[field])
 
     def usable(self, kind, parent=None):
-        widgets = [
-            w for w in (parent or self.window.workspace).findChildren(kind) if w.isVisible() and w.isEnabled()
-        ]
+        presenting = self.window.presenter.active
+        parent = parent or (on_show(self.window) if presenting else self.window.workspace)
+        widgets = [w for w in parent.findChildren(kind) if w.isVisible() and w.isEnabled()]
         return self.rng.choice(widgets) if widgets else None
 
     def spot(self, widget):
@@ -201,6 +202,10 @@ class Explorer:
     def command(self):
         QApplication.clipboard().setText(self.rng.choice(NONSENSE))
         self.window.menus.actions[self.rng.choice(COMMANDS)].trigger()
+
+    def talk_key(self):
+        keys = self.window.presenter.talk.keys.actions
+        keys[self.rng.choice([*keys, *[*keys][:2] * 8])].trigger()
 
     def slow_command(self):
         self.window.menus.actions[self.rng.choice(SLOW_COMMANDS)].trigger()

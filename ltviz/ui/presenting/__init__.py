@@ -1,0 +1,1 @@
+"""Giving a lecture: the slide, the presenter's console, the pen and the clicker."""
