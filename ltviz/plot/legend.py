@@ -142,6 +142,9 @@ def _legend(
             Scale(Axis("", 0, 1), x + lead, x + lead + swatch_width),
             Scale(Axis("", 0, 1), y + size * 0.42, y - size * 0.42),
         )
+        if dict(entry.looks[0][1]).get("opacity") == 0:  # Still to be revealed.
+            x += needed + 2.5 * gap
+            continue
         boxes.append((entry.label, (x - gap, y - pitch / 2, x + needed + gap, y + pitch / 2)))
         if entry.struck:
             shapes.append(Strokes(np.array([x, x + needed]), np.full(2, y // 1 + 0.5), style.theme.soft))

@@ -6,12 +6,16 @@ import tempfile
 from pathlib import Path
 
 
-def virtual_window(width, height, ratio=1):
-    """The screen is fixed when Qt starts, so a process can call this once."""
+def virtual_window(width, height, ratio=1, projector=None):
+    """The screens are fixed when Qt starts, so a process can call this once. `projector` is a second's size."""
     home = tempfile.TemporaryDirectory()
     screen = {"name": "virtual", "x": 0, "y": 0, "width": width * ratio, "height": height * ratio}
     config = Path(home.name, "screen.cfg")
-    config.write_text(json.dumps({"screens": [screen | {"logicalDpi": 96 * ratio, "logicalBaseDpi": 96}]}))
+    screens = [screen | {"logicalDpi": 96 * ratio, "logicalBaseDpi": 96}]
+    if projector:
+        place = {"name": "projector", "x": width * ratio, "width": projector[0], "height": projector[1]}
+        screens.append(screens[0] | place | {"logicalDpi": 96})
+    config.write_text(json.dumps({"screens": screens}))
     os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={config}"
 
     from PySide6.QtCore import qInstallMessageHandler

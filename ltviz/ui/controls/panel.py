@@ -50,7 +50,6 @@ class ControlPanel(QWidget):
     def __init__(self, session: LabSession) -> None:
         super().__init__()
         self._session, lab = session, session.lab
-        self._presenting = False
         self._arrangement: object = None
         self._chosen = session.view.controls
         self._applying: list[Control[Any]] = []
@@ -118,22 +117,11 @@ class ControlPanel(QWidget):
             self._boxes[name].setText(field.text(self._session.state[field]))
             self.controls[field].mark_refused(False)
 
-    def set_presenting(self, presenting: bool) -> None:
-        self._presenting = presenting
-        self.refresh()
-
     def refresh(self) -> None:
         session = self._session
         modes = [field.modes(session.state[field]) for field in session.lab.mode_fields]
         folded = [session.view.unfolds(field, session.state) for field in session.lab.fields]
-        arrangement = (
-            modes,
-            folded,
-            session.view.controls,
-            session.unlocked,
-            self.more.isChecked(),
-            self._presenting,
-        )
+        arrangement = (modes, folded, session.view.controls, session.unlocked, self.more.isChecked())
         if arrangement != self._arrangement:
             self._arrangement = arrangement
             self._arrange()
@@ -150,7 +138,7 @@ class ControlPanel(QWidget):
                 self._place(field)
         applying = [field for field in lab.fields if lab.applies(session.state, field)]
         self._applying = [self.control_of(field) for field in applying]
-        unfolded = self.more.isChecked() and not self._presenting
+        unfolded = self.more.isChecked()
         for field, control in self.controls.items():
             # A lesson shows just what it asks the student to change, folded away or not.
             asked = not (session.is_locked(field) or field.framing)
@@ -164,9 +152,7 @@ class ControlPanel(QWidget):
                 control.forget()
         for action, widget in self._actions:
             widget.setVisible(lab.holds(session.state, action.when) and not session.locked)
-        self.more.setVisible(
-            any(map(self._is_under_more, applying)) and not (self._presenting or session.locked)
-        )
+        self.more.setVisible(any(map(self._is_under_more, applying)) and not session.locked)
         self.more.setIcon(icon("down" if unfolded else "right"))
         self.rearranged.emit()
 

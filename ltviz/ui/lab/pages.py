@@ -32,7 +32,6 @@ class LabPages(QObject):
         page = self.page = self.page_of(lab_id)
         for other in self.built.values():
             other.session.set_visible(other is page)
-        page.controls.set_presenting(self.presenting)
         self._autosaver.prefer("lab", lab_id)
         self.opened.emit(page)
         return page
@@ -67,10 +66,6 @@ class LabPages(QObject):
         session.change({session.lab.find(name): value for name, value in handoff.settings.items()})
         if handoff.message:
             session.say(handoff.message, problem=False)
-
-    def set_presenting(self, presenting: bool) -> None:
-        self.presenting = presenting
-        self.page.controls.set_presenting(presenting)
 
     def list_examples(self, menu: QMenu) -> None:
         session = self.page.session

@@ -5,7 +5,6 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from ltviz.core.cover import Cover
-from ltviz.core.dataset import Note
 from ltviz.core.frame import Frame
 from ltviz.plot.screen.figure_view import KEYBOARD_HINT
 from ltviz.ui.kit.appearance import Appearance
@@ -186,12 +185,7 @@ class Stage(QWidget):
             self._was_steady = self._steady
             if not self._steady:
                 self._draw()
-        notes = self._frame.warnings if self._frame else ()
-        # A class must not read the cells that a warning quotes.
-        presenting = self._appearance.zoom > 1
-        told = [
-            *filter(None, (each.shared if presenting and isinstance(each, Note) else each for each in notes))
-        ]
+        told = self._frame.warnings if self._frame else ()
         warnings = " ".join(told)
         if len(told) > _MOST_WARNINGS:
             # The notes on reading come first, and the lab's own last.

@@ -24,11 +24,11 @@ HELP = {
     "Home  End  J": "First scene, last scene, list of scenes",
     "M": "More: every figure, control and readout",
     "F": "The figure alone",
-    "H  G  P": "Hide the finding, pin a ghost, play",
+    "H  G  S  P": "Hide the finding, pin a ghost, side by side, play",
     "L": "Pointer",
     "D  E": "Draw, erase (one stroke: right button)",
     "B  W": "Black screen, white screen",
-    "S": "Swap the screens",
+    "X": "Swap the screens",
     "?": "These keys",
     "Esc": "Put away what is open, then leave",
 }

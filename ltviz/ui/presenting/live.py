@@ -7,17 +7,19 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QProgressBar
 
 from ltviz.api.result import Result
-from ltviz.core.composing import composed
 from ltviz.core.frame import Frame
 from ltviz.core.question import Facts, facts_of
 from ltviz.core.scene import Scene
-from ltviz.core.view import View
+from ltviz.core.view import TEXT_LINES, View
 from ltviz.ui.controls.panel import ControlPanel
 from ltviz.ui.kit.appearance import Appearance
+from ltviz.ui.lab.composer import Composer
+from ltviz.ui.lab.figure_editor import FigureEditor
 from ltviz.ui.lab.page import LabPage
 from ltviz.ui.presenting.ink import Ink
-from ltviz.ui.presenting.moment import Moment, slide_controls, slide_view, whole_view
+from ltviz.ui.presenting.moment import Moment, slide_controls, slide_view, whole_view, without_series_to_come
 from ltviz.ui.presenting.slide import Slide
+from ltviz.ui.work.session import LabSession
 from ltviz.ui.work.tasks import Task
 
 # The last slide stays up to this long, so that the next can appear whole.
@@ -38,7 +40,8 @@ class LiveSlide(Slide):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self._page: LabPage | None = None
         self._borrowing = self._borrowed = self._arrived = self._steady = False
-        self._message = ""
+        self._message = self._alone = ""
+        self._on_board: LabSession | None = None
         self._solved: Facts | None = None
         self._solving: Task | None = None
         self.ink = Ink(appearance, self)
@@ -49,8 +52,6 @@ class LiveSlide(Slide):
         self._blink = QTimer(self, singleShot=True, interval=_HOLD_MS)
         self._blink.timeout.connect(self.progress.show)
         self.arranged.connect(self._release_if_whole, Qt.ConnectionType.QueuedConnection)
-        self.board.gestured.connect(lambda gesture, dragging: self.page.session.gesture(gesture, dragging))
-        self.board.released.connect(lambda: self.page.session.end_drag())
         appearance.concealment_changed.connect(self._draw)
 
     @property
@@ -69,9 +70,11 @@ class LiveSlide(Slide):
         self.setUpdatesEnabled(False)
         self._hold.start()
         self._page, self._borrowing, self._arrived, self._solved = page, borrowing, False, None
-        self.enlarged = False
-        self.moment = moment
+        self.enlarged, self.moment = False, moment
         self._set_lab()
+        self._message = session.message
+        if session is not self._on_board:
+            self._connect_board(session)
         self.show_scene(moment, lambda prose, text: prose.follow(text, scene, session))
         if scene.question:
             self._solving = Task(
@@ -86,6 +89,16 @@ class LiveSlide(Slide):
         self._follow_status()
         self.arrange()
         self.setFocus()
+
+    def _connect_board(self, session: LabSession) -> None:
+        self._on_board = session
+        self.board.hide()
+        self.board.deleteLater()
+        self.board = self._new_board()
+        self.board.stackUnder(self.ink)
+        self.board.gestured.connect(session.gesture)
+        self.board.released.connect(session.end_drag)
+        FigureEditor(self.board, Composer(session), editing=False)
 
     def leave(self) -> None:
         """Give the lab back."""
@@ -164,7 +177,10 @@ class LiveSlide(Slide):
             self.panel = None
 
     def toggle_enlarged(self) -> None:
-        self.enlarged = not self.enlarged
+        focused = (name for name, card in self.board.cards.items() if card.view is self.focusWidget())
+        first = (figure.id for figure in (self.board.frame.figures if self.board.frame else ()))
+        self._alone = next(focused, "") or next(first, "")
+        self.enlarged = bool(self._alone) and not self.enlarged
         self._rearrange()
 
     def _rearrange(self) -> None:
@@ -174,10 +190,13 @@ class LiveSlide(Slide):
 
     def _view(self, frame: Frame) -> View:
         view = self.page.session.view
-        view = (whole_view if self.panel else slide_view)(view, frame)
-        for figure in frame.figures if self.moment.series_to_come else ():
-            view = view.edited(figure.id, hidden=view.edits_of(figure.id).hidden + self.moment.series_to_come)
-        return view
+        if self.panel:
+            view = whole_view(view, frame)
+        elif self.moment.whole:
+            view = replace(view, lines=view.lines or ("finding", "worked"))
+        else:
+            view = slide_view(view, frame)
+        return replace(view, enlarged=self._alone) if self.enlarged else view
 
     def _draw(self) -> None:
         if self._page is None:
@@ -189,16 +208,16 @@ class LiveSlide(Slide):
         self.strip.show_controls(fields, session)
         # Until then, the lab's picture is another scene's.
         self._arrived |= shown is not None and shown.state == session.state
-        if not (self._arrived and shown and shown.frame):
+        view = self._view(shown.frame) if self._arrived and shown and shown.frame else None
+        frame = session.composed(cover, view) if view else None
+        if shown is None or view is None or frame is None:
             self.show_frame(None, session.state)
             self.finding.set_text(session.failure or "Computing…")
             return
-        frame, compared = shown.frame, session.compared.frame if session.compared else None
-        if cover:
-            frame, compared = cover.over(frame), compared and cover.over(compared)
-        self.show_frame(
-            composed(session.lab, shown.state, frame, self._view(frame), compared), shown.state, self._steady
-        )
+        if names := self.moment.series_to_come:
+            frame = replace(frame, figures=[without_series_to_come(each, names) for each in frame.figures])
+        covered = [line for line in TEXT_LINES if cover and view.shows(line) and getattr(shown.frame, line)]
+        self.show_frame(frame, shown.state, self._steady, covered)
         if self.strip.controls is not before:
             self.arrange()
         self._release_if_whole()

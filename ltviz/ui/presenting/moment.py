@@ -1,16 +1,18 @@
 """What a slide shows of its scene after so many clicks."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 from ltviz.core.cover import Cover
 from ltviz.core.field import Field
-from ltviz.core.frame import Frame
+from ltviz.core.frame import Figure, Frame
 from ltviz.core.lab import Lab
 from ltviz.core.markup import parts
 from ltviz.core.numeric import Ranged, Seed
 from ltviz.core.scene import Scene
+from ltviz.core.series import GHOST, series_of
 from ltviz.core.state import State
 from ltviz.core.view import View
 
@@ -25,6 +27,8 @@ class Moment:
     clicks: int = 0
     place: str = ""
     """Such as "3 / 12"."""
+    whole: bool = False
+    """The text was written for the lab's page, and speaks of all its figures."""
 
     @cached_property
     def _reveals(self) -> int:
@@ -67,16 +71,23 @@ class Moment:
 
 def slide_view(view: View, frame: Frame) -> View:
     """What the view leaves open, a slide settles as the main figure and the finding."""
-    present = [figure.id for figure in frame.figures]
-    named = tuple(name for name in view.figures if name in present)
-    main = tuple(name for name in present if any(name in row for row in frame.grid))[:1]
-    return replace(view, figures=named or main, lines=("finding",) if view.lines is None else view.lines)
+    named = any(figure.id in view.figures for figure in frame.figures)
+    figures = view.figures if named else (*frame.laid_out[:1], *view.figures)
+    return replace(view, figures=figures, lines=("finding",) if view.lines is None else view.lines)
 
 
 def whole_view(view: View, frame: Frame) -> View:
     """With all of the lab's figures and lines of text."""
-    usual = [figure.id for figure in frame.figures if any(figure.id in row for row in frame.grid)]
-    return replace(view, figures=() if {*view.figures} <= {*usual} else (*view.figures, *usual), lines=None)
+    figures = dict.fromkeys([*view.figures, *frame.laid_out])
+    usual = len(figures) == len(frame.laid_out) and not view.side
+    return replace(view, figures=() if usual else tuple(figures), lines=None)
+
+
+def without_series_to_come(figure: Figure, names: Collection[str]) -> Figure:
+    """They are listed as transparent, and so keep their room in the legend."""
+    keys = {prefix + mark.key for mark in series_of(figure, names) for prefix in ("", GHOST)}
+    listed = [replace(mark, opacity=0) if mark.key in keys else mark for mark in figure.marks]
+    return replace(figure, marks=[mark for mark in figure.marks if mark.key not in keys], listed=listed)
 
 
 def slide_controls(scene: Scene, state: State, view: View) -> list[Field[Any]]:
@@ -93,9 +104,6 @@ def slide_controls(scene: Scene, state: State, view: View) -> list[Field[Any]]:
         return about
     sweep = lab.sweep(state)
 
-    def is_main(field: Field[Any]) -> bool:
-        return field.in_view(state, False) if view.controls is None else field.name in view.controls
-
     def rank(field: Field[Any]) -> tuple[bool, ...]:
         return field is not sweep, not isinstance(field, Ranged), field in lab.mode_fields
 
@@ -104,7 +112,9 @@ def slide_controls(scene: Scene, state: State, view: View) -> list[Field[Any]]:
         for each in applying
         if (isinstance(each, Ranged) and not isinstance(each, Seed)) or each.kind in ("choice", "expression")
     ]
-    return sorted((each for each in handy if each is sweep or is_main(each)), key=rank)[:_MOST_CONTROLS]
+    return sorted((each for each in handy if each is sweep or view.unfolds(each, state)), key=rank)[
+        :_MOST_CONTROLS
+    ]
 
 
 def _is_for_the_desk(lab: Lab, controls: tuple[str, ...]) -> bool:

@@ -68,6 +68,10 @@ class SlidePreview(Picture):
 def _as_slide(moment: Moment, frame: Frame) -> Frame:
     view = moment.scene.view
     frame = moment.cover.over(frame) if moment.cover else frame
-    if not (view.figures or view.enlarged):
+    if not (view.figures or view.enlarged or view.side):
         frame = chosen_figures(frame, slide_view(View(), frame))
-    return frame if view.lines else replace(frame, readouts={}, about="", formula="", worked="", hint="")
+    return (
+        frame
+        if view.lines
+        else replace(frame, readouts={}, compared=(), about="", formula="", worked="", hint="")
+    )

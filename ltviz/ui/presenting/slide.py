@@ -1,6 +1,7 @@
 """A scene laid out as a slide of any size: a title, the figures, the text, and a foot with the finding."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from PySide6.QtCore import QRect, Qt, QTimer, Signal
@@ -41,13 +42,14 @@ class _Outline:
     figures: int = 1
     shape: float = _USUAL_SHAPE
     finding: bool = True
-    readouts: bool = False
-    formula: str = ""
+    readouts: int = 0
+    formula: bool = False
     worked: bool = False
     small_print: int = 0
+    """Its length."""
 
     @classmethod
-    def of(cls, frame: Frame, small_print: str) -> "_Outline":
+    def of(cls, frame: Frame, small_print: str, covered: Collection[str]) -> "_Outline":
         shapes = {
             each.id: abs((each.x.high - each.x.low) / ((each.y.high - each.y.low) or 1))
             if each.equal
@@ -57,8 +59,11 @@ class _Outline:
         shape = sum(shapes.get(name, 0) for name in {*frame.grid[0]}) / len({*map(tuple, frame.grid)})
         # In coarse steps, so that a new range does not move the text to the other side.
         shape = max(round(shape * 2) / 2, 1)
-        texts = bool(frame.finding), bool(frame.readouts), frame.formula, bool(frame.worked), len(small_print)
-        return cls(len(frame.figures), shape, *texts)
+        readouts = len(frame.compared) or int(bool(frame.readouts) or "readouts" in covered)
+        formula, worked = (bool(getattr(frame, line)) or line in covered for line in ("formula", "worked"))
+        return cls(
+            len(frame.figures), shape, bool(frame.finding), readouts, formula, worked, len(small_print)
+        )
 
 
 class Slide(QWidget):
@@ -74,19 +79,18 @@ class Slide(QWidget):
         """The figure has the room of the text and the foot too."""
         self.panel: QWidget | None = None
         """Stands in place of the text."""
-        self._outline, self._due = _Outline(), False
+        self._outline = _Outline()
         self._bars: list[tuple[QRect, bool]] = []
         """The rule beside the title, which is strong, and the ground of the finding."""
 
         self.title, self.words = MathLabel(appearance, kind="strong"), Words(appearance, self)
         self.place = FittedLabel(self, "place")
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.board, self.strip = Board(self._figure_look), ControlStrip(self)
-        self.board.setMinimumSize(0, 0)
+        self.board, self.strip = self._new_board(), ControlStrip(self)
         self.readouts, self.formula = ReadoutStrip(self.look), FormulaView(self.look, fixed_height=True)
         self.finding, self.worked = FittedLabel(self, "finding"), FittedLabel(self, "worked")
         self.small_print = FittedLabel(self, "small-print")
-        for widget in (self.title, self.board, self.readouts, self.formula):
+        for widget in (self.title, self.readouts, self.formula):
             widget.setParent(self)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.arrange)
@@ -94,12 +98,20 @@ class Slide(QWidget):
             signal.connect(self._soon.start)
         appearance.changed.connect(self.update)
 
+    def _new_board(self) -> Board:
+        board = Board(self._figure_look)
+        board.setParent(self)
+        board.setMinimumSize(0, 0)
+        return board
+
     @property
     def ready(self) -> bool:
         """Its formulas are typeset."""
         return self.words.ready & self.title.ready
 
     def show_scene(self, moment: Moment, writer: Writer) -> None:
+        # It would draw the last scene's figures anew in their new room.
+        self.board.hide()
         self.title.setText(moment.scene.title)
         self.place.set_text(moment.place)
         self.words.write(moment.scene, writer)
@@ -109,11 +121,14 @@ class Slide(QWidget):
         self.moment = moment
         self.words.reveal(moment)
 
-    def show_frame(self, frame: Frame | None, state: State, steady: bool = False) -> None:
-        """A frame that is composed already. While `steady`, as in a drag, nothing makes room for anything."""
-        scene = self.moment.scene
-        blank = Frame("", [])
-        shown = frame or blank
+    def show_frame(
+        self, frame: Frame | None, state: State, steady: bool = False, covered: Collection[str] = ()
+    ) -> None:
+        """A frame that is composed already. While `steady`, as in a drag, nothing makes room for anything.
+
+        The lines of text in `covered` keep their room.
+        """
+        scene, shown = self.moment.scene, frame or Frame("", [])
         # A class must not read the cells that a warning quotes.
         told = [shown.about, *shown.warnings]
         told = for_sharing(told, used_columns(scene.lab, state)) if any(told) else []
@@ -123,12 +138,12 @@ class Slide(QWidget):
         self.worked.set_text(shown.worked)
         self.formula.set_formula(shown.formula)
         readouts = scene.lab.experiment(state).readouts.restated(shown.restated)
-        self.readouts.show_readouts(readouts, shown.readouts, steady, secret=True)
-        outline = _Outline.of(frame, small_print) if frame else _Outline(figures=int(not scene.is_slide))
+        self.readouts.show_readouts(readouts, shown.readouts, steady, True, shown.compared)
+        outline = (
+            _Outline.of(frame, small_print, covered) if frame else _Outline(figures=int(not scene.is_slide))
+        )
         if outline != self._outline and not steady:
             self._outline = outline
-            # It would draw the last figure anew in the new room.
-            self.board.hide()
             self.arrange()
         self.board.show_frame(shown, steady)
         self.board.setVisible(bool(shown.figures))
@@ -228,7 +243,7 @@ class Slide(QWidget):
             self.finding.place(room.adjusted(px(INSET), px(3), -px(12), -px(3)), px(19))
 
         mathematics = (outline.formula or outline.worked) and not self.enlarged
-        room = take(px(50), self.formula, self.worked, shown=mathematics)
+        room = take(px(50 if outline.formula else 24), self.formula, self.worked, shown=mathematics)
         left = room.width() * (55 if outline.worked else 100) // 100 * bool(outline.formula)
         self.formula.setGeometry(room.adjusted(0, 0, left - room.width(), 0))
         self.worked.place(room.adjusted(left + px(20) * bool(left), 0, 0, 0), px(15))

@@ -14,7 +14,7 @@ from ltviz.labs.catalog import entry_of
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.presenting.console import Console
-from ltviz.ui.presenting.ink import Stroke, Tool
+from ltviz.ui.presenting.ink import Stroke
 from ltviz.ui.presenting.keys import Binding, Keys
 from ltviz.ui.presenting.live import LiveSlide
 from ltviz.ui.presenting.moment import Moment
@@ -32,6 +32,8 @@ class Deck:
     """What each scene's ink is kept under."""
     load: Callable[[int], object] | None
     """Puts a scene in its lab. Without it the scenes only borrow their labs, as a lesson's steps do."""
+    whole: bool = False
+    """As in `Moment`."""
 
 
 class Talk(QObject):
@@ -56,8 +58,8 @@ class Talk(QObject):
             "Back": partial(self.step, -1),
             "Next": partial(self.step, 1),
             "Scenes": self.toggle_list,
-            "Pointer": partial(self._take, "pointer"),
-            "Pen": partial(self._take, "pen"),
+            "Pointer": partial(slide.ink.toggle_tool, "pointer"),
+            "Pen": partial(slide.ink.toggle_tool, "pen"),
             "Erase": slide.ink.erase,
             "Black": partial(slide.ink.toggle_blank, "black"),
             "Swap screens": lambda: self.screens.swap(),
@@ -82,7 +84,7 @@ class Talk(QObject):
             Binding("E", commands["Erase"]),
             Binding("B .", commands["Black"]),
             Binding("W ,", partial(slide.ink.toggle_blank, "white")),
-            Binding("S", commands["Swap screens"]),
+            Binding("X", commands["Swap screens"]),
             Binding("? F1", self.toggle_keys),
             Binding("Esc", self.escape),
             Binding("F11", self.ended.emit),
@@ -120,7 +122,7 @@ class Talk(QObject):
         self._look_ahead()
 
     def _opening(self, place: int) -> Moment:
-        return Moment(self.deck.scenes[place], 0, f"{place + 1} / {len(self.deck.scenes)}")
+        return Moment(self.deck.scenes[place], 0, f"{place + 1} / {len(self.deck.scenes)}", self.deck.whole)
 
     def go_to(self, place: int, complete: bool = False) -> None:
         if not 0 <= place < len(self.deck.scenes):
@@ -210,9 +212,6 @@ class Talk(QObject):
         if isinstance(audience.focusWidget(), QLineEdit | QPlainTextEdit):
             audience.activateWindow()
 
-    def _take(self, tool: Tool) -> None:
-        self.slide.ink.toggle_tool(tool)
-
     def toggle_list(self) -> None:
         self.key_sheet.hide()
         if self.scene_sheet.isVisible() or not self.deck.scenes:
@@ -231,7 +230,7 @@ class Talk(QObject):
             (self.key_sheet.isVisible(), self.key_sheet.hide),
             (self.scene_sheet.isVisible(), self.scene_sheet.hide),
             (ink.blank, partial(ink.toggle_blank, "")),
-            (ink.tool, partial(self._take, "")),
+            (ink.tool, partial(ink.toggle_tool, "")),
             (isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit), slide.setFocus),
             (slide.enlarged, slide.toggle_enlarged),
             (slide.more, slide.toggle_more),

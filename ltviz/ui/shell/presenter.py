@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from ltviz.api.course import lesson_paths
 from ltviz.core.scene import Document, Scene
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.lab.pages import LabPages
@@ -88,9 +89,14 @@ class Presenter(QObject):
         if self.talk:
             panel = self._tutor.panel
             self._lesson = lesson, key, _ = panel.lesson, panel.key, self._tutor.title
+            session = self._labs.page.session
+            built = session.state if session.lab is panel.scene.lab and not panel.scene.predicts else None
             self._tutor.leave()
-            self.talk.deck = Deck(lesson.scenes, [(key, step) for step in range(len(lesson.scenes))], None)
+            steps = [(key, step) for step in range(len(lesson.scenes))]
+            self.talk.deck = Deck(lesson.scenes, steps, None, whole=key in lesson_paths())
             self.talk.go_to(panel.step)
+            if built:
+                session.load(built)
 
     def _lecture_opened(self) -> None:
         if self.talk and not (self._lesson and self._lesson[0] is self._lecture.document):

@@ -122,9 +122,7 @@ class MainWindow(QMainWindow):
         if page.session.lab.id == SLIDE:
             from ltviz.ui.shell.slide_stage import SlideStage
 
-            stage = SlideStage(page, self.lecture, self.tutor, self.appearance)
-            page.stage.setParent(stage)
-            page.stage.hide()
+            stage = SlideStage(page, self.lecture, self.appearance)
         self.workspace.add_page(page, stage)
 
     def _start(self, request: "Request | None") -> None:
