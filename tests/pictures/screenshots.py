@@ -7,7 +7,7 @@ from pathlib import Path
 
 
 def virtual_window(width, height, ratio=1, projector=None):
-    """The screens are fixed when Qt starts, so a process can call this once. `projector` is a second's size."""
+    """The screens are fixed when Qt starts, so a process can call this once. `projector` is a size."""
     home = tempfile.TemporaryDirectory()
     screen = {"name": "virtual", "x": 0, "y": 0, "width": width * ratio, "height": height * ratio}
     config = Path(home.name, "screen.cfg")

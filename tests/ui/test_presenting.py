@@ -197,7 +197,7 @@ def test_with_no_scenes_the_clicker_goes_through_the_examples(window):
 
 def test_a_slow_scene_never_shows_the_last_ones_picture_and_is_computed_ahead_once(window, hold):
     scenes = [scene("sample-complexity", str(each), settings={"epsilon": each}) for each in (0.1, 0.01)]
-    window.open_lab("sample-complexity")
+    window.open_lab("sample-complexity").session.load(scenes[0].state)
     settle_fully(window)
     held = hold(scenes[0].lab)
     slide = present(window, *scenes)

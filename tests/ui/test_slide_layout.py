@@ -19,7 +19,8 @@ from tests.driving import settle, wait_until
 SENTENCE = "The gap $|R(h) - \\hat R(h)|$ shrinks as the sample grows, whatever the distribution is. "
 WIDE = (
     r"$$\begin{aligned} P(\exists h \in H: R(h) - \hat R(h) \ge \varepsilon)"
-    r" &\le \sum_{h \in H} P(R(h) - \hat R(h) \ge \varepsilon) \\ &\le |H| e^{-2 n \varepsilon^2} \end{aligned}$$"
+    r" &\le \sum_{h \in H} P(R(h) - \hat R(h) \ge \varepsilon)"
+    r" \\ &\le |H| e^{-2 n \varepsilon^2} \end{aligned}$$"
 )
 # Each with the least size that it may get at 1024×768.
 NOTES = {

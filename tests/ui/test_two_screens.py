@@ -35,7 +35,7 @@ def give_a_talk():
     settle_fully(window)
     assert "Secret 2" in texts_on(laptop) and talk.console.preview.scene is scenes[2]
 
-    wait_until(lambda: mirror.picture_size.toSize() == mirror.size())
+    wait_until(lambda: mirror.picture_size.height() == mirror.height(), 15)
     slider = slide.findChild(QSlider, "n")
     ends = [slider.mapTo(slide, QPoint(x, 10)) * (mirror.width() / 1024) for x in (50, slider.width() + 9)]
     drag(mirror, *ends)

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from ltviz.api.course import lesson_paths
 from ltviz.core.scene import Document, Scene
 from ltviz.ui.kit.appearance import Appearance
+from ltviz.ui.kit.widgets import tell
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.lessons.tutor import Tutor
 from ltviz.ui.scenes.lecture import Lecture
@@ -53,7 +54,9 @@ class Presenter(QObject):
         """A clicker's button sends F5 and Esc in turn, so F5 never leaves."""
         from ltviz.ui.presenting.talk import Talk
 
-        if self.talk is None:
+        if self._tutor.active and self._tutor.panel.sequel:
+            tell(self._window, "End the quiz first: presenting would show its answers.")
+        elif self.talk is None:
             self._labs.presenting = True
             self.talk = Talk(self._window, self.hosting.emit, self._labs, self._appearance)
             self.talk.ended.connect(self.stop)
