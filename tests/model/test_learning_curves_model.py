@@ -64,7 +64,7 @@ def test_expected_linear_error_matches_simulation():
 @pytest.mark.parametrize("penalty", [0, 0.05])
 @pytest.mark.parametrize("p", [1, 5, 8, 9, 100])
 def test_descent_matches_single_fits(p, penalty):
-    beta, (features, errors) = double_descent.true_weights(1), double_descent.draw(8, 1, 0)
+    beta, (features, errors) = double_descent.true_weights(1), double_descent.draw(8, range(1), 0)
     x, y = features[0, :, :p], features[0] @ beta + 0.3 * errors[0]
     w = Ridge(alpha=8 * penalty, fit_intercept=False).fit(x, y).coef_ if penalty else np.linalg.pinv(x) @ y
     expected = np.mean((x @ w - y) ** 2), np.sum((np.pad(w, (0, 100 - p)) - beta) ** 2) + 0.09, w @ w
@@ -74,7 +74,7 @@ def test_descent_matches_single_fits(p, penalty):
 
 @pytest.mark.parametrize("penalty", [0, double_descent.SMALLEST_PENALTY])
 def test_descent_stays_accurate_at_the_threshold_of_a_large_sample(penalty):
-    beta, (features, errors) = double_descent.true_weights(0), double_descent.draw(90, 20, 3)
+    beta, (features, errors) = double_descent.true_weights(0), double_descent.draw(90, range(20), 3)
     found = double_descent.NestedFits(features, errors, penalty).errors(beta, 1)[2]
     for trial, p in np.ndindex(20, 4):
         p = (89, 90, 91, 100)[p]
@@ -84,7 +84,7 @@ def test_descent_stays_accurate_at_the_threshold_of_a_large_sample(penalty):
 
 
 def test_expected_descent_matches_simulation():
-    beta, (features, errors) = double_descent.true_weights(1), double_descent.draw(10, 400, 0)
+    beta, (features, errors) = double_descent.true_weights(1), double_descent.draw(10, range(400), 0)
     means = double_descent.NestedFits(features, errors, 0).errors(beta, 0.3)[1].mean(axis=-1)
     expected = double_descent.expected_test_error(10, beta, 0.3)
     assert (np.flatnonzero(np.isinf(expected)) + 1).tolist() == [9, 10, 11]

@@ -26,9 +26,9 @@ def true_weights(decay: float) -> Floats:
     return np.asarray(np.sqrt(shares / shares.sum()))
 
 
-def draw(n: int, trials: int, seed: int) -> tuple[Floats, Floats]:
+def draw(n: int, trials: range, seed: int) -> tuple[Floats, Floats]:
     """Features (trials, n, FEATURES) and ε (trials, n). A larger n keeps the rows of a smaller one."""
-    streams = (np.random.default_rng([seed, trial]) for trial in range(trials))
+    streams = (np.random.default_rng([seed, trial]) for trial in trials)
     rows = np.array([stream.standard_normal((n, FEATURES + 1)) for stream in streams])
     return rows[..., :-1], rows[..., -1]
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ltviz.labs import kit as lt
-from ltviz.model.bounds.sample_complexity import BOUNDS
+from ltviz.model.bounds.sample_complexity import BOUNDS, Values
 
 from .fields import DELTA, EPSILON, HYPOTHESES
 from .solution import Answer, Solution
@@ -53,19 +53,13 @@ def _grid(axis: lt.Axis) -> lt.Floats:
     return np.geomspace(axis.low, axis.high, _CURVE_POINTS)
 
 
-def _sizes(solution: Solution, held: dict[str, float]) -> Iterator[Sizes]:
-    def against(name: str, axis: lt.Axis, grid: lt.Floats, at: float, answers: Sequence[Answer]) -> Sizes:
-        x, capacity, lines = np.union1d(grid, [at]), solution.capacity, []
-        if name == "hypotheses":
-            capacity = replace(capacity, ln_size=x * math.log(2))
-        if name == "dimension":
-            capacity = replace(capacity, dimension=x)
-        epsilon, delta = (x if key == name else value for key, value in held.items())
-        for answer in answers:
-            bound = BOUNDS[answer.key]
-            n = np.maximum(bound.size(capacity, epsilon, delta), bound.fewest)
-            lines.append((answer, np.where(bound.covers(capacity, n, epsilon, delta), n, np.nan)))
-        return Sizes(name, axis, at, x, lines)
+def _grids(solution: Solution, held: dict[str, float]) -> Iterator[tuple[Sizes, Sequence[Answer]]]:
+    """Each plot of n, as yet without lines, and the bounds that belong on it."""
+
+    def against(
+        name: str, axis: lt.Axis, grid: lt.Floats, at: float, answers: Sequence[Answer]
+    ) -> tuple[Sizes, Sequence[Answer]]:
+        return Sizes(name, axis, at, np.union1d(grid, [at]), []), answers
 
     # The lower bound's curves end at ε = 1/8 and δ = 0.01.
     for field, decades, end in ((EPSILON, 3, 1 / 8), (DELTA, 6, 0.01)):
@@ -88,17 +82,41 @@ def _sizes(solution: Solution, held: dict[str, float]) -> Iterator[Sizes]:
         yield against("dimension", axis, grid, solution.dimension, answers)
 
 
-def _tradeoff(
-    solution: Solution, answer: Answer, n: lt.Floats, delta: float
-) -> tuple[Answer, lt.Floats, lt.Floats]:
+def _sizes(solution: Solution, held: dict[str, float]) -> list[Sizes]:
+    """Each bound is solved once for all its plots, since a solver's cost is mostly per call."""
+    grids, usual = list(_grids(solution, held)), solution.capacity
+
+    def along(plots: list[Sizes], name: str, otherwise: Values, unit: float = 1) -> lt.Floats:
+        return np.concatenate(
+            [each.x * unit if each.against == name else np.full(len(each.x), otherwise) for each in plots]
+        )
+
+    for answer in solution.answers:
+        bound = BOUNDS[answer.key]
+        plots = [plot for plot, answers in grids if any(each is answer for each in answers)]
+        capacity = replace(
+            usual,
+            ln_size=along(plots, "hypotheses", usual.ln_size, math.log(2)),
+            dimension=along(plots, "dimension", usual.dimension),
+        )
+        epsilon, delta = (along(plots, name, value) for name, value in held.items())
+        n = np.maximum(bound.size(capacity, epsilon, delta), bound.fewest)
+        covered = np.where(bound.covers(capacity, n, epsilon, delta), n, np.nan)
+        ends = np.cumsum([len(plot.x) for plot in plots])
+        for plot, line in zip(plots, np.split(covered, ends[:-1]), strict=True):
+            plot.lines.append((answer, line))
+    return [plot for plot, _ in grids]
+
+
+def _tradeoffs(
+    solution: Solution, answer: Answer, grids: tuple[lt.Floats, lt.Floats], delta: float
+) -> list[tuple[Answer, lt.Floats, lt.Floats]]:
     bound = BOUNDS[answer.key]
-    covered = n[n >= bound.fewest]
-    epsilon = bound.epsilon(solution.capacity, covered, delta)
-    return (
-        answer,
-        covered,
-        np.where(bound.covers(solution.capacity, covered, epsilon, delta), epsilon, np.nan),
-    )
+    wide, near = (n[n >= bound.fewest] for n in grids)
+    n = np.concatenate([wide, near])
+    epsilon = bound.epsilon(solution.capacity, n, delta)
+    covered = np.where(bound.covers(solution.capacity, n, epsilon, delta), epsilon, np.nan)
+    return [(answer, wide, covered[: len(wide)]), (answer, near, covered[len(wide) :])]
 
 
 def round_above(value: float) -> float:
@@ -123,18 +141,18 @@ def curves_through(solution: Solution) -> BoundCurves:
         "epsilon": min(chosen.epsilon, EPSILON.high),
         "delta": min(max(chosen.delta, DELTA.low), DELTA.high),
     }
-    sizes = list(_sizes(solution, held))
+    sizes = _sizes(solution, held)
     # Dragging to the axis's end can round n a little past it, which must not move the axis.
     n_axis = lt.Axis(
         "Examples n", 1, _decade_above(chosen.n / 1.2, 10 if solution.dimension else 7), log=True
     )
     name = EPSILON.label if solution.mixed else f"{chosen.theorem.limits.capitalize()} ε"
     highest = _decade_above(max(answer.epsilon for answer in answers), 1, step=1)
-    n = np.unique(np.round(np.append(_grid(n_axis), float(chosen.n))))
-    tradeoff = [_tradeoff(solution, answer, n, held["delta"]) for answer in answers]
+    wide = np.unique(np.round(np.append(_grid(n_axis), float(chosen.n))))
     close_up = _close_up(solution)
     n = close_up[0].high * np.linspace(0, 1, 2 * _CURVE_POINTS) ** 2
     n = np.unique(np.ceil(np.append(n, float(chosen.n))))
-    near = [_tradeoff(solution, answer, n, held["delta"]) for answer in answers]
+    both = [_tradeoffs(solution, answer, (wide, n), held["delta"]) for answer in answers]
+    tradeoff, near = map(list, zip(*both, strict=True))
     epsilon_axis = lt.Axis(name, sizes[0].axis.low, highest, log=True)
     return BoundCurves(solution, held, n_axis, epsilon_axis, tradeoff, sizes, close_up, near)

@@ -1,6 +1,7 @@
 """From the settings to the decomposition of a whole sweep of models."""
 
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from ltviz.model.learners.polynomial import SMALLEST_PENALTY, Polynomial
 from ltviz.model.learning.learner import Fits
 from ltviz.model.learning.repeated import batch_size
 from ltviz.model.learning.sources import TargetSamples, TargetSource
+from ltviz.model.progress import Progress, unreported
 
 from . import fields as f
 
@@ -30,6 +32,7 @@ TERM_SETS: dict[Powers, str] = {
 GALLERY, DARTS = 30, 200
 """How many training sets are drawn as curves, and as darts."""
 _DOING = "Fitting training sets"
+_SKETCHES_PER_BATCH, _FEWEST_SKETCHED = 4, 4
 _TERMS = Candidates(
     Terms(subsets=tuple(TERM_SETS)),
     tuple(range(len(TERM_SETS))),
@@ -146,39 +149,46 @@ def _integrals(
     return tuple(two_points(source.target, subsets[batch.start]) for batch in batches)
 
 
+class _Run:
+    """The simulation so far."""
+
+    def __init__(self, candidates: Candidates, exact: tuple[TwoPoints, ...]) -> None:
+        self._candidates, self._exact = candidates, exact
+        self.simulation, self._unbagged, self._kept = Simulation(), Simulation(), list[Fits]()
+
+    def add(self, samples: TargetSamples, progress: Progress = unreported) -> Self:
+        learner = self._candidates.learner
+        fits = learner.sweep(samples, self._candidates.settings, progress)
+        self.simulation.add(fits)
+        if samples.numbers[0] < DARTS:
+            self._kept.append(fits)
+        if isinstance(learner, BaggedTrees):
+            self._unbagged.add(replace(learner, bootstrap=False).sweep(samples, np.ones(1)))
+        return self
+
+    def tradeoff(self, final: Decomposition | None = None) -> Tradeoff:
+        samples, parts, exact = self._kept[0].drawn, final or self.simulation.estimate(), self._exact
+        found = Tradeoff(samples.source, self._candidates, tuple(self._kept), parts, final is not None)
+        if exact:
+            integrals = two_point_decomposition(samples.source.target, exact)
+            return replace(found, parts=integrals, exact=exact, simulated=parts)
+        if found.least_squares:
+            return replace(found, parts=with_heavy_tails(parts, samples.source, samples.n))
+        bagged = isinstance(self._candidates.learner, BaggedTrees)
+        return replace(found, unbagged=self._unbagged.estimate()) if bagged else found
+
+
 def _simulate(
     samples: TargetSamples, candidates: Candidates, exact: tuple[TwoPoints, ...], context: lt.Context
 ) -> Tradeoff:
-    source, learner, settings = samples.source, candidates.learner, candidates.settings
+    learner, settings, run = candidates.learner, candidates.settings, _Run(candidates, exact)
     candidates.check_fit(samples.x[0], samples.part(range(1)).y[0])
-    one_tree = replace(learner, bootstrap=False) if isinstance(learner, BaggedTrees) else None
-    simulation, unbagged, kept = Simulation(), Simulation(), list[Fits]()
-
-    def so_far(complete: bool = False) -> Tradeoff:
-        parts = simulation.estimate()
-        if complete and not exact:
-            parts = judged(
-                parts, learner, settings, samples, context.stage("Checking the error bars", 19, 20)
-            )
-        found = Tradeoff(source, candidates, tuple(kept), parts, complete)
-        if exact:
-            return replace(
-                found, parts=two_point_decomposition(source.target, exact), exact=exact, simulated=parts
-            )
-        if found.least_squares:
-            return replace(found, parts=with_heavy_tails(parts, source, samples.n))
-        return replace(found, unbagged=unbagged.estimate()) if one_tree else found
-
-    size = batch_size(learner, settings, samples.n, len(source.target.rule(100)[0]))
-    for batch in context.trials(samples.trials, size, _DOING, so_far, first=GALLERY):
-        part, stage = (
-            samples.part(batch),
-            context.stage(_DOING, batch.start / len(batch), samples.trials / len(batch)),
-        )
-        fits = learner.sweep(part, settings, stage)
-        simulation.add(fits)
-        if batch.start < DARTS:
-            kept.append(fits)
-        if one_tree:
-            unbagged.add(one_tree.sweep(part, np.ones(1)))
-    return so_far(complete=True)
+    size = batch_size(learner, settings, samples.n, len(samples.source.target.rule(100)[0]))
+    # Where the gallery would take long, the first picture is of a few of its fits.
+    if (few := max(size // _SKETCHES_PER_BATCH, _FEWEST_SKETCHED)) <= GALLERY // 2:
+        context.progress(0, _DOING, lambda: _Run(candidates, exact).add(samples.part(range(few))).tradeoff())
+    for batch in context.trials(samples.trials, size, _DOING, run.tradeoff, first=GALLERY):
+        stage = context.stage(_DOING, batch.start / len(batch), samples.trials / len(batch))
+        run.add(samples.part(batch), stage)
+    parts, checking = run.simulation.estimate(), context.stage("Checking the error bars", 19, 20)
+    return run.tradeoff(parts if exact else judged(parts, learner, settings, samples, checking))

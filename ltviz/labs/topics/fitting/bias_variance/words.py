@@ -7,13 +7,18 @@ from ltviz.model.bias_variance.settling import FEWEST_TRIALS
 from ltviz.model.bias_variance.theory import fewest_points
 
 from . import fields as f
-from .computing import Pick
+from .computing import Pick, Tradeoff
 from .probe import Probe
 
 FORMULA = (
     r"\mathrm{\mathbb{E}}\,(\hat f - y)^2 = (\mathrm{\mathbb{E}}\,\hat f - f)^2"
     r" + \mathrm{\mathbb{E}}\,(\hat f - \mathrm{\mathbb{E}}\,\hat f)^2 + \sigma^2"
 )
+
+
+def _so_far(tradeoff: Tradeoff, said: str) -> str:
+    final = tradeoff.complete or not tradeoff.parts.trials
+    return said if final else f"So far, {said[0].lower()}{said[1:]}"
 
 
 def finding(pick: Pick, *, of_darts: bool = False) -> str:
@@ -24,7 +29,7 @@ def finding(pick: Pick, *, of_darts: bool = False) -> str:
         points = lt.count(tradeoff.samples.n, "random point")
         return f"{opening} on {points} the variance is infinite: rare training sets give wild fits."
     if tradeoff.unbagged:
-        return _bagging(pick, Pick(tradeoff, 0))
+        return _so_far(tradeoff, _bagging(pick, Pick(tradeoff, 0)))
     if not pick.settled:
         status = f", but it {lt.settling(False)}" if tradeoff.complete else " so far"
         return f"{opening} the simulated test error is {lt.number(pick.error)}{status}."
@@ -78,7 +83,7 @@ def comparison(picks: tuple[Pick, ...]) -> str:
     errors = lt.listing(dict.fromkeys(f"{lt.number(pick.error)} with {pick.name}" for pick in picks))
     opening = f"The {'simulated ' if tradeoff.parts.trials else ''}test error is {errors}."
     least = f"The least shown is {lt.number(best.error)}, with {best.name}."
-    return opening if tradeoff.unbagged else f"{opening} {least}"
+    return _so_far(tradeoff, opening if tradeoff.unbagged else f"{opening} {least}")
 
 
 def probe_finding(state: lt.State, pick: Pick, probe: Probe) -> str:
@@ -95,7 +100,8 @@ def probe_finding(state: lt.State, pick: Pick, probe: Probe) -> str:
         miss = f"are {about}{lt.number(abs(probe.bias), 2)} too {side} on average (bias)"
     else:
         miss = "are right on average (no bias)" if probe.exact else "show no bias beyond chance"
-    return f"{place} {miss}, with a standard deviation of {about}{lt.number(math.sqrt(probe.variance), 2)}."
+    deviation = f"{about}{lt.number(math.sqrt(probe.variance), 2)}"
+    return _so_far(pick.of, f"{place} {miss}, with a standard deviation of {deviation}.")
 
 
 def _sum(bias2: float, variance: float, noise: float) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from ltviz.labs import kit as lt
 from ltviz.model.learning.repeated import quartiles
 from ltviz.model.progress import Progress
-
-from . import fields as f
 
 DOING = "Fitting training sets"
 # The first picture waits this long, so as to have more than one size in it.
@@ -27,27 +26,31 @@ class LearningCurves:
     complete: bool
     """Until then, some sizes are missing."""
 
+    @classmethod
+    def of(cls, at_sizes: dict[int, lt.Floats], complete: bool = False) -> Self:
+        known = sorted(at_sizes)
+        errors = np.stack([at_sizes[size] for size in known], axis=1)
+        train, test = quartiles(errors).swapaxes(0, 1)
+        return cls(np.array(known, float), train, test, errors[1], complete)
+
 
 def over_sizes(
     errors_at: Callable[[int, Progress], lt.Floats],
     ends: tuple[int, int],
-    meanwhile: dict[int, lt.Floats],
+    meanwhile: Callable[[], dict[int, lt.Floats]],
     shown: Callable[[LearningCurves], object],
     context: lt.Context,
 ) -> LearningCurves:
     """A coarse curve from the left first, and then the sizes in between.
 
     `errors_at` gives training and test error (2, settings, trials). It reports progress only if it fits.
-    Until the first size is in, the curves are those of `meanwhile`.
+    Until the first size is in, the curves are those that `meanwhile` gives.
     """
-    fitted = dict[int, lt.Floats]()
+    fitted, at_first = dict[int, lt.Floats](), meanwhile()
     sizes = np.unique(np.geomspace(*ends, 44).round()).astype(int).tolist()
 
     def so_far() -> LearningCurves:
-        known = sorted(fitted or meanwhile)
-        errors = np.stack([(fitted or meanwhile)[size] for size in known], axis=1)
-        train, test = quartiles(errors).swapaxes(0, 1)
-        return LearningCurves(np.array(known, float), train, test, errors[1], known == sizes)
+        return LearningCurves.of(fitted or at_first, len(fitted) == len(sizes))
 
     for size in dict.fromkeys((*sizes[::3], sizes[-1], *sizes)):
         due = context.elapsed > _PICTURE_SECONDS
@@ -67,8 +70,8 @@ def banded(
     ]
 
 
-def bands_note(state: lt.State) -> str:
-    return f"Medians of {lt.count(state[f.TRIALS], 'training set')}; bands hold the middle half."
+def bands_note(trials: int) -> str:
+    return f"Medians of {lt.count(trials, 'training set')}; bands hold the middle half."
 
 
 def error_axis(state: lt.State, least: float, usual: float, peak: float) -> lt.Axis:

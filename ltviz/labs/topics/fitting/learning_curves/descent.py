@@ -1,5 +1,6 @@
 """Double descent: error against the number of parameters, at one n."""
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,9 +10,11 @@ from ltviz.model.generalization import double_descent as model
 from ltviz.model.learning.repeated import quartiles
 
 from . import fields as f
-from .curves import banded, bands_note, error_axis
+from .curves import DOING, banded, bands_note, error_axis
 
 _SIZES = model.PARAMETERS.astype(float)
+_BATCH = 10
+_KEPT_BATCHES = 2 * math.ceil(f.TRIALS.high / _BATCH)
 
 PARAMETERS = lt.Integer(
     "parameters",
@@ -54,6 +57,7 @@ class DoubleDescent:
     expected: lt.Floats | None
     """The test error, where there is no penalty."""
     n: int
+    trials: int
     p: int = 0
     """The number of parameters on show."""
 
@@ -94,13 +98,13 @@ READOUTS = lt.Readouts[DoubleDescent](
 )
 
 
-def _factored(n: int, trials: int, seed: int, penalty: float, context: lt.Context) -> model.NestedFits:
-    features, draws = context.memo(model.draw, f.MOST_DESCENT_POINTS, trials, seed, keep=1)
+def _factored(n: int, trials: range, seed: int, penalty: float, context: lt.Context) -> model.NestedFits:
+    features, draws = context.memo(model.draw, f.MOST_DESCENT_POINTS, trials, seed, keep=_KEPT_BATCHES // 2)
     return model.NestedFits(features[:, :n], draws[:, :n], penalty)
 
 
-def _levels(fits: model.NestedFits, decay: float, noise: float) -> lt.Floats:
-    return quartiles(fits.errors(model.true_weights(decay), noise)).swapaxes(0, 1)
+def _errors(fits: model.NestedFits, decay: float, noise: float) -> lt.Floats:
+    return fits.errors(model.true_weights(decay), noise)
 
 
 def compute(inputs: lt.State, context: lt.Context) -> DoubleDescent:
@@ -116,20 +120,26 @@ def compute(inputs: lt.State, context: lt.Context) -> DoubleDescent:
             "a smaller one is lost in rounding."
         )
 
-    def levels(strength: float) -> lt.Floats:
-        fits = context.memo(_factored, n, inputs[f.TRIALS], inputs[lt.SEED], strength, context)
-        context.alive()
-        return context.memo(_levels, fits, decay, noise)
+    expected = None if penalty else model.expected_test_error(n, model.true_weights(decay), noise)
+    errors = {strength: list[lt.Floats]() for strength in (0.0, penalty)}
 
-    unpenalized, expected = levels(0.0), model.expected_test_error(n, model.true_weights(decay), noise)
-    return DoubleDescent(levels(penalty), unpenalized, None if penalty else expected, n)
+    def so_far() -> DoubleDescent:
+        joined = {strength: np.concatenate(parts, axis=-1) for strength, parts in errors.items()}
+        levels = {strength: quartiles(each).swapaxes(0, 1) for strength, each in joined.items()}
+        return DoubleDescent(levels[penalty], levels[0], expected, n, joined[0].shape[-1])
+
+    for trials in context.trials(inputs[f.TRIALS], _BATCH, DOING, so_far):
+        for strength, parts in errors.items():
+            fits = context.memo(_factored, n, trials, inputs[lt.SEED], strength, context, keep=_KEPT_BATCHES)
+            parts.append(context.memo(_errors, fits, decay, noise, keep=_KEPT_BATCHES))
+    return so_far()
 
 
-def _finding(state: lt.State, error: float, plain: float) -> str:
+def _finding(state: lt.State, error: float, plain: float, complete: bool) -> str:
     n, p, penalty = state[f.N], state[PARAMETERS], state[PENALTY]
     sizes, median = (
         f"With {lt.count(p, 'parameter')} and {n} points",
-        f"median test error is {lt.number(error)}",
+        f"median test error {'is' if complete else 'so far is'} {lt.number(error)}",
     )
     if penalty:
         return f"{sizes}, ridge’s {median}, against {lt.number(plain)} with no penalty."
@@ -161,7 +171,7 @@ def present(state: lt.State, result: DoubleDescent) -> lt.Frame:
     x_axis, idle = lt.Axis("Parameters p", 0, model.FEATURES + 1, integer=True), 1 + noise**2
     norm_axis = lt.Axis("‖w‖²", *lt.nice_range([0.1, 50 * idle], log=True), log=True)
     return lt.Frame(
-        _finding(state, test[1, p - 1], plain[1, 1, p - 1]),
+        _finding(state, test[1, p - 1], plain[1, 1, p - 1], result.trials == state[f.TRIALS]),
         [
             lt.Figure(
                 "descent",
@@ -179,7 +189,7 @@ def present(state: lt.State, result: DoubleDescent) -> lt.Frame:
             if penalty
             else r"w = X^{+} y \ \ (\mathrm{minimum\ norm})"
         ),
-        worked=bands_note(state) + ("" if penalty else " The mean is infinite within 1 of p = n."),
+        worked=bands_note(result.trials) + ("" if penalty else " The mean is infinite within 1 of p = n."),
         readouts=READOUTS.of(replace(result, p=p)),
         limits={f.N.name: (f.N.low, f.MOST_DESCENT_POINTS)},
     )

@@ -94,11 +94,8 @@ def compute(inputs: lt.State, context: lt.Context) -> LinearCurves:
     chosen = errors_at(inputs[f.N], context.stage(DOING))
     medians = quartiles(chosen[:, 0])[1]
     result, ends = partial(LinearCurves, medians), (dimensions + 1, f.MOST_POINTS)
-    return result(
-        context.memo(
-            over_sizes, errors_at, ends, {inputs[f.N]: chosen}, result, context, by=inputs.without(f.N)
-        )
-    )
+    meanwhile, shared = {inputs[f.N]: chosen}, inputs.without(f.N)
+    return result(context.memo(over_sizes, errors_at, ends, lambda: meanwhile, result, context, by=shared))
 
 
 def _finding(n: int, parameters: int, excess: float, noise: float) -> str:
@@ -193,7 +190,7 @@ def present(state: lt.State, result: LinearCurves) -> lt.Frame:
         ],
         formula=r"\mathrm{\mathbb{E}}\,R = \sigma^2\left(1 + \frac{1}{n}\right)"
         r"\left(1 + \frac{k}{n - k - 2}\right)",
-        worked=f"For normal inputs and n > k + 2. {bands_note(state)}",
+        worked=f"For normal inputs and n > k + 2. {bands_note(state[f.TRIALS])}",
         readouts=READOUTS.of(_Chosen(n, parameters, noise, excess, result.medians)),
     )
 

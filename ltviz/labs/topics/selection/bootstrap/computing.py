@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -27,6 +27,8 @@ _PLAIN: dict[str, Statistic] = {
 _AFFORDABLE = 2_000_000
 """So many values are drawn in a blink."""
 _FEWEST_FRESH, _MOST_FRESH = 2000, 20_000
+_FEWEST_DRAWN = 300
+"""Fewer fresh samples than this make no curve."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,6 +57,7 @@ class Bootstrap:
     counts: lt.Rows
     """How often the last resample has each row."""
     fresh: lt.Floats | None = None
+    complete: bool = True
 
 
 def _true_value(name: str, statistic: Statistic, population: Population | Pairs) -> lt.Floats | float:
@@ -124,7 +127,7 @@ def _resampled(estimator: Estimator, count: int, seed: int, trials: int, context
     def so_far() -> Bootstrap:
         values = np.concatenate(parts)
         done = min(len(values), trials)
-        return Bootstrap(estimator, values, done, counts_in(sample.n, done, seed))
+        return Bootstrap(estimator, values, done, counts_in(sample.n, done, seed), complete=False)
 
     for rows in resamples(sample.n, count, seed, context, so_far):
         parts.append(
@@ -134,16 +137,18 @@ def _resampled(estimator: Estimator, count: int, seed: int, trials: int, context
 
 
 def _fresh(
-    population: Population | Pairs, statistic: Statistic, n: int, progress: Callable[[float], None]
+    population: Population | Pairs, statistic: Statistic, n: int, alone: Bootstrap, context: lt.Context
 ) -> lt.Floats:
     """The same for every seed, since it describes the population and not the sample."""
-    count, size = min(max(_AFFORDABLE // n, _FEWEST_FRESH), _MOST_FRESH), block_size(n)
-    rng, parts = np.random.default_rng([0, 2]), []
-    for first in range(0, count, size):
-        if first * n > _AFFORDABLE:
-            progress(first / count)
-        shape = min(size, count - first), n
-        parts.append(statistic(*population.draw(rng, shape)).reshape(shape[0], -1))
+    count, rng = min(max(_AFFORDABLE // n, _FEWEST_FRESH), _MOST_FRESH), np.random.default_rng([0, 2])
+    parts = list[lt.Floats]()
+
+    def so_far() -> Bootstrap:
+        fresh = np.concatenate(parts)
+        return replace(alone, fresh=fresh if len(fresh) >= _FEWEST_DRAWN else None, complete=False)
+
+    for trials in context.trials(count, block_size(n), "Drawing fresh samples", so_far):
+        parts.append(statistic(*population.draw(rng, (len(trials), n))).reshape(len(trials), -1))
     return np.concatenate(parts)
 
 
@@ -156,6 +161,5 @@ def compute(inputs: lt.State, context: lt.Context) -> Bootstrap:
     alone = Bootstrap(estimator, values, trials, counts_in(n, trials, seed))
     if population is None:
         return alone
-    drawing = context.stage("Drawing fresh samples", partial=lambda: alone)
-    fresh = context.memo(_fresh, population, estimator.statistic, n, drawing)
-    return Bootstrap(estimator, values, trials, alone.counts, fresh)
+    drawn = population, estimator.statistic, n
+    return replace(alone, fresh=context.memo(_fresh, *drawn, alone, context, by=drawn))

@@ -58,7 +58,9 @@ def _finding(it: Summary, name: str) -> str:
     said = f"{opening}. Over {len(it.values):,} resamples it varies by about {error}, its standard error"
     if it.true_standard_error is not None:
         true = lt.number(it.true_standard_error, 3 if it.is_exact else 2)
-        return f"{said}. The true standard error is {'' if it.is_exact else 'about '}{true}."
+        if it.is_exact:
+            return f"{said}. The true standard error is {true}."
+        return f"{said}. The true standard error is about {true}{'' if it.run.complete else ' so far'}."
     if it.formula_standard_error is not None:
         return f"{said}. The textbook formula gives {lt.number(it.formula_standard_error)}."
     return f"{said}."

@@ -103,7 +103,7 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
         _sample_figure(comparison, places),
         lt.Figure(
             "curves",
-            f"Median error over {lt.count(state[f.TRIALS], 'training set')}",
+            f"Median error over {lt.count(comparison.trials, 'training set')}",
             n_axis,
             y_axis,
             [*marks, chosen, *_levels(pair, places, y_axis)],
@@ -127,7 +127,9 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
         layout=("sample curves", "best curves") if candidates.entry else (),
         formula=r"\hat R = \frac{1}{n}\sum_i\,(\hat f(x_i) - y_i)^2,"
         r" \quad R = \mathrm{\mathbb{E}}\,(\hat f(x) - y)^2",
-        worked=bands_note(state) + tested + f" {capitalized(candidates.note)}." * bool(candidates.note),
+        worked=bands_note(comparison.trials)
+        + tested
+        + f" {capitalized(candidates.note)}." * bool(candidates.note),
         readouts=READOUTS.of(pair),
         restated={
             f"{kind}_test_error": {"label": f"Median test error, {candidates.name(place)}", "shown": True}

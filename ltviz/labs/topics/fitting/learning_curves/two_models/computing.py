@@ -23,6 +23,8 @@ from ..curves import DOING, LearningCurves, over_sizes
 KINDS = "simple", "complex"
 _TOP_DEGREE = 20
 _MOST_HELD_OUT, _FEWEST_ROWS = 200, 6
+_SKETCHED = 12
+"""The first picture of new curves is of this many training sets."""
 
 MODEL = LearnerChoice(
     "model",
@@ -113,6 +115,11 @@ class TwoModels:
     def n(self) -> int:
         return self.example.samples.n
 
+    @property
+    def trials(self) -> int:
+        """Fewer than were drawn, in a first picture."""
+        return int(self.chosen.shape[-1])
+
 
 def _rows(curve: Curve) -> tuple[RowSource, float]:
     if len(curve.y) < _FEWEST_ROWS:
@@ -165,11 +172,20 @@ def compute(inputs: lt.State, context: lt.Context) -> TwoModels:
             return terms.at(inputs[f.NOISE])
         return context.memo(_errors, candidates, draw, size, progress, context, keep=f.KEPT_SIZES)
 
-    chosen = errors_at(n, context.stage(DOING, 0, f.KEPT_SIZES))
+    def sketch() -> TwoModels:
+        few = draw.samples(n, context).part(range(max(draw.trials - _SKETCHED, 0), draw.trials))
+        errors = sample_errors(candidates.learner, candidates.settings, few)
+        return TwoModels(candidates, draw, table, spread, example, errors, LearningCurves.of({n: errors}))
+
+    def meanwhile() -> dict[int, lt.Floats]:
+        chosen.append(errors_at(n, context.stage(DOING, 0, f.KEPT_SIZES, sketch)))
+        return {n: chosen[0]}
 
     def result(curves: LearningCurves) -> TwoModels:
-        return TwoModels(candidates, draw, table, spread, example, chosen, curves)
+        return TwoModels(candidates, draw, table, spread, example, chosen[0], curves)
 
-    return result(
-        context.memo(over_sizes, errors_at, (2, most), {n: chosen}, result, context, by=(candidates, draw))
-    )
+    # Curves that are kept stay on show while n is dragged, so only new ones begin with a sketch.
+    chosen = list[lt.Floats]()
+    curves = context.memo(over_sizes, errors_at, (2, most), meanwhile, result, context, by=(candidates, draw))
+    chosen = chosen or [errors_at(n, context.stage(DOING, 0, f.KEPT_SIZES))]
+    return result(curves)

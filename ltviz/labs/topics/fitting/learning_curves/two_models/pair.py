@@ -60,6 +60,9 @@ class Pair:
         candidates, n, medians, (low, high) = self.of.candidates, self.of.n, self.medians[1], self.ordered
         for place in (place for place in self.ordered if np.isnan(medians[place])):
             return _no_fit(self.of, place)
+        if self.of.trials < self.of.draw.trials:
+            levels = {f"{lt.number(medians[place])} for {candidates.name(place)}": 0 for place in (low, high)}
+            return f"With {n} points, the median test error so far is {' and '.join(levels)}."
         level = lt.number(medians[low])
         if low == high:
             return f"With {n} points, {as_subject(candidates.name(low))} has a median test error of {level}."
