@@ -57,7 +57,9 @@ def test_a_bounded_vc_dimension_is_undefined_beside_its_bounds():
     assert bounds(hypothesis_class="union") == (4, last)
     assert bounds(features="x, abs(x), max(x, 0)") == (2, 3)
     row = "; ".join(map(str, range(8)))
-    assert frame_of(hypothesis_class="union", points=row).finding.endswith("another set of 8 may be.")
+    assert frame_of(hypothesis_class="union", points=row).finding.endswith(
+        "Another set of 8 may get all 256."
+    )
 
 
 @pytest.mark.parametrize("view", ["gallery", "growth", "search"])

@@ -237,7 +237,7 @@ class LessonPanel(QWidget):
         self._left_at, self.question.away = self._page.session.state, True
         page = self._visited = self._open_lab(lab.id)
         page.session.study(
-            Scene(lab, state, view=replace(lab.view, figures=link.figures or lab.view.figures))
+            Scene(lab, state, view=replace(lab.view, figures=link.figures or lab.view.figures, lines=None))
         )
         page.stage.conceal(None)
         self.see_in_lab.hide()

@@ -50,7 +50,8 @@ def region_marks(board: Board, region: Classifier, sample: PointSet, name: str) 
     over: list[lt.Mark] = []
     if region.margin:
         strip = boundary(joined([region.margin.outline(sample, _REACH, 0)]), _REACH)[1]
-        marks.append(lt.Line("margin", *in_data(board, strip), role="muted", weight="thin", dash="dotted"))
+        x, y = in_data(board, strip)
+        marks.append(lt.Line("margin", x, y, role="muted", weight="thin", dash="dotted", label="Margin"))
     if isinstance(region, Shaded) and region.parts:
         members = in_data(board, np.vstack([edge_of(part, sample) for part in region.parts]))
         # On top, since the classifier's edge is made of theirs.

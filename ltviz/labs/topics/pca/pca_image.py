@@ -22,11 +22,13 @@ from ltviz.labs.common.figures.spectrum import (
     spectrum_figure,
     tie_warnings,
 )
+from ltviz.labs.common.fitting.views import plain_view, with_everything
 from ltviz.model.pca import patches
 from ltviz.model.pca.components import Components
 
 LARGEST_PATCH = 32
 ERROR_LEVELS = (0, 64)
+_LARGE_HINT = "Move k to keep more numbers or fewer. Click the photograph to see one patch built up."
 
 DATA = lt.Data(
     "data",
@@ -151,30 +153,32 @@ def present(state: lt.State, compression: Compression) -> lt.Frame:
         )
     scores = compression.stored_numbers - (k + 1) * d
     return lt.Frame(
-        _finding(compression),
+        _finding(compression, patch=state[PATCH]),
         figures,
         layout=layout,
         formula=r"\hat{x} = \mu + z_1 v_1 + \cdots + z_k v_k, \quad z_j = v_j^{\!\top\!}(x - \mu)",
         worked=f"Ratio: {size:,} / ({scores:,} scores + {k * d:,} basis + {d:,} mean)",
         readouts=READOUTS.of(compression),
         warnings=[*warnings, *tie_warnings(basis, k)],
+        hint=_LARGE_HINT if state[DETAIL] == "none" else "",
         limits={COMPONENTS.name: (1, d)},
     )
 
 
-def _finding(compression: Compression) -> str:
-    basis, k = compression.basis, compression.components
+def _finding(compression: Compression, patch: int) -> str:
+    basis, k, d = compression.basis, compression.components, len(compression.basis.axes)
     if not basis.rank:
         alone = compression.whole_patches == 1
         cause = "Only one whole patch fits" if alone else "All whole patches are the same"
         return f"{cause}, so there is no variance for components to keep."
     if k == 0:
         return "With no components, every patch is replaced by the mean patch."
-    cost = f"in {lt.percent(1 / compression.ratio, 2)} as many numbers"
+    cost = f"and the photograph takes {lt.percent(1 / compression.ratio, 2)} as many numbers"
     if compression.ratio <= 1:
         cost = "but with the basis and mean, nothing is saved"
     return (
-        f"{k:,} of {lt.count(len(basis.axes), 'dimension')} per patch {'keeps' if k == 1 else 'keep'} "
+        f"Each {patch}×{patch} patch is rebuilt from {lt.count(k, 'number')}"
+        f"{f' instead of {d:,}' * (k < d)}. That keeps "
         f"{lt.percent(basis.kept(k))} of the variance, {cost}."
     )
 
@@ -211,11 +215,11 @@ def _figures(state: lt.State, compression: Compression) -> tuple[list[lt.Figure]
     pair = [
         picture("original", "Original", lt.Image("pixels", pixels, extent)),
         picture(
-            "reconstruction", f"From {lt.count(k, 'component')}", lt.Image("pixels", rebuilt.pixels, extent)
+            "reconstruction",
+            f"Rebuilt from {lt.count(k, 'component')}",
+            lt.Image("pixels", rebuilt.pixels, extent),
         ),
     ]
-    if state[DETAIL] == "none":
-        return pair, []
     error = lt.Image(
         "pixels", rebuilt.error, extent, palette="sequential", levels=ERROR_LEVELS, label="Levels"
     )
@@ -225,6 +229,8 @@ def _figures(state: lt.State, compression: Compression) -> tuple[list[lt.Figure]
         spectrum_figure(basis, k, log=True),
         detail,
     ]
+    if state[DETAIL] == "none":
+        return figures, ["original reconstruction"]
     left = ["original " * 4 + "reconstruction " * 4] * 5 + [f"{detail.id} " * 8] * 3
     right = ["error " * 3] * 4 + [f"{SPECTRUM} " * 3] * 4
     return figures, [a + b for a, b in zip(left, right, strict=True)]
@@ -274,7 +280,7 @@ COMPRESSING = lt.Experiment(
 LAB = lt.Lab(
     id="pca-image",
     experiments=[COMPRESSING],
-    presets=(
+    presets=with_everything(
         lt.Preset("one-component", "One number per patch", {"components": 1}),
         lt.Preset("one-patch", "One patch, built up", {"detail": "patch"}),
         lt.Preset("sharp", "Sixty components", {"components": 60}),
@@ -284,5 +290,7 @@ LAB = lt.Lab(
         ),
         lt.Preset("costly-basis", "The basis costs more than it saves", {"patch": 32, "components": 210}),
     ),
+    opening={"detail": "none"},
+    view=plain_view(),
     adjust=adjust,
 )

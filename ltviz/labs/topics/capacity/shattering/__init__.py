@@ -3,6 +3,7 @@
 from typing import Any
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.fitting.views import controls_but, with_everything
 
 from . import fields, no_free_lunch
 from .dimensions import IN_DIMENSIONS
@@ -18,9 +19,14 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
     return changes | fields.adjust(state.merged(changes), given)
 
 
+_EXPERIMENTS = ON_BOARD, IN_DIMENSIONS, FINITE_CLASS, no_free_lunch.NO_FREE_LUNCH
 LAB = lt.Lab(
     id="shattering",
-    experiments=[ON_BOARD, IN_DIMENSIONS, FINITE_CLASS, no_free_lunch.NO_FREE_LUNCH],
-    presets=(*PRESETS, *FINITE_PRESETS),
+    experiments=_EXPERIMENTS,
+    presets=with_everything(*PRESETS, *FINITE_PRESETS),
+    view=lt.View(
+        controls=controls_but(_EXPERIMENTS, (fields.POINTS, fields.SHOW, fields.SHOW_FOUND)),
+        lines=("finding", "readouts", "about", "worked", "hint"),
+    ),
     adjust=adjust,
 )

@@ -84,7 +84,8 @@ def answer(state: lt.State, board: Board, proof: Classifier | Obstacle | None, w
 def witness_words(board: Board, witness: Classifier, labeling: int, settings: Sequence[float] | None) -> str:
     terms = zip(board.family.terms, settings or (), strict=False)
     if witness.margin:
-        return f"This line has the widest margin, {lt.number(margin_width(witness.margin, board.sample))}."
+        width = lt.number(margin_width(witness.margin, board.sample))
+        return f"The shaded side is positive. This line has the widest margin, {width}."
     if isinstance(witness, Shaded) and not witness.level:
         return "A classifier exists, but floating point is too coarse to draw it."
     if settings and board.model.searched:

@@ -61,6 +61,9 @@ _RULES = {
     "union": r"x \in A \cup B, \;\; A \in H_1, \; B \in H_2",
     "intersection": r"x \in A \cap B, \;\; A \in H_1, \; B \in H_2",
 }
+_WITH_TILES = (
+    "Click a tile. Drag a point, click to flip it, right-click to delete it. Click the plot to add one."
+)
 _BOUNDS = {
     "either": r"m(n) \leq m_1(n) + m_2(n), \;\; d \leq d_1 + d_2 + 1",
     **dict.fromkeys(("union", "intersection"), r"m(n) \leq m_1(n) \, m_2(n), \;\; 2^d \leq m_1(d) \, m_2(d)"),
@@ -155,6 +158,9 @@ def present(state: lt.State, result: Shattering) -> lt.Frame:
     realizable = isinstance(result.proof, Classifier)
     reason = shown.words if isinstance(result.proof, Obstacle) and not state[TRY_IT] else None
     distinct, tools = len(set(board.sample.xy)), "sliders" if capacity.searched else "handles"
+    hint = _WITH_TILES if isinstance(result.beside, Gallery) else ""
+    if state[TRY_IT]:
+        hint = f"Drag the {tools} until the shaded region holds just the positive points."
     counts = Counts(
         capacity,
         n,
@@ -176,9 +182,7 @@ def present(state: lt.State, result: Shattering) -> lt.Frame:
         readouts=READOUTS.of(counts),
         about=BOARD.about(state),
         warnings=warnings,
-        hint=f"Drag the {tools} until the shaded region holds just the positive points."
-        if state[TRY_IT]
-        else "",
+        hint=hint,
         limits=limits,
         handoffs=to_sample_complexity(capacity),
     )
@@ -199,10 +203,14 @@ def finding_of(capacity: ClassFacts, n: int, realized: int, within: str = "") ->
     if capacity.searched:
         rest = f"the rest were not found with parameters {within}"
         return f"{who} realize at least {realized:,} of {2**n:,} labelings: {rest}."
-    others = f"but another set of {n} is" if n <= capacity.vc_dimension else f"and no set of {n} is"
-    if capacity.at_least is not None and capacity.at_least < n <= capacity.vc_dimension:
-        others = f"but another set of {n} may be"
-    return f"{who} realize {realized:,} of {2**n:,} labelings: {these} not shattered, {others}."
+    others = f"Another set of {n} gets"
+    if n > capacity.vc_dimension:
+        others = f"No set of {n}, however it is arranged, gets"
+    elif capacity.at_least is not None and capacity.at_least < n:
+        others = f"Another set of {n} may get"
+    points, every = ("this point", "both") if n == 1 else (f"these {n} points", f"all {2**n:,}")
+    ways = f"{realized:,} of the {2**n:,} ways to label {points}"
+    return f"{who} realize {ways}, so the set is not shattered. {others} {every}."
 
 
 def _growth_worked(board: Board, capacity: ClassFacts, realized: int) -> str:

@@ -55,23 +55,38 @@ PRESETS = (
         corners="0,0; 4.5,0",
     ),
     _example("ellipses", "A formula for ellipses", "formula", _FIVE, "+-+-+", formula=_ELLIPSE),
-    _example("exercise-1", "Exercise 1: some three points, not every three", "lines", _COLLINEAR, "-+-"),
+    _example("exercise-1", "Some three points, not every three", "lines", _COLLINEAR, "-+-"),
     _example(
         "exercise-1-rectangles",
-        "Exercise 1: no five for rectangles",
+        "The labelings that rectangles miss",
         "rectangles",
         _FIVE,
         "++++-",
         show="impossible",
     ),
-    _example("exercise-2", "Exercise 2: two intervals", "interval-unions", _ROW, "+-+-+", k=2, view="growth"),
-    _example("exercise-2-rings", "Exercise 2: rings", "rings", _SPIRAL, "-++-", view="growth"),
     _example(
-        "exercise-3", "Exercise 3: rays of either sign", "thresholds", _ROW[1:4], "++-", either_side=True
+        "exercise-2",
+        "Growth of two intervals (Learning From Data)",
+        "interval-unions",
+        _ROW,
+        "+-+-+",
+        k=2,
+        view="growth",
+    ),
+    _example(
+        "exercise-2-rings", "Growth of rings (Learning From Data)", "rings", _SPIRAL, "-++-", view="growth"
+    ),
+    _example(
+        "exercise-3",
+        "Rays of either sign (Learning From Data)",
+        "thresholds",
+        _ROW[1:4],
+        "++-",
+        either_side=True,
     ),
     _example(
         "exercise-3-intervals",
-        "Exercise 3: intervals of either sign",
+        "Intervals of either sign (Learning From Data)",
         "intervals",
         _ROW,
         "+--++",
@@ -80,20 +95,22 @@ PRESETS = (
     ),
     _example(
         "exercise-4",
-        "Exercise 4: triangles shatter seven",
+        "Triangles shatter seven points",
         "triangles",
         named_class("triangles").model.shattered_set(),
         "+-+-+--",
     ),
+    _example("exercise-4-eight", "Eight points defeat triangles", "triangles", on_circle(8, 2.8), "+-+-+-+-"),
     _example(
-        "exercise-4-eight", "Exercise 4: triangles on eight", "triangles", on_circle(8, 2.8), "+-+-+-+-"
-    ),
-    _example(
-        "exercise-4-discs", "Exercise 4: discs", "discs", named_class("discs").model.shattered_set(), "++-"
+        "exercise-4-discs",
+        "Discs shatter three points",
+        "discs",
+        named_class("discs").model.shattered_set(),
+        "++-",
     ),
     lt.Preset(
         "exercise-4-planes",
-        "Exercise 4: planes in space",
+        "Planes shatter four points in space",
         {"hypothesis_class": "hyperplanes", "dimension": 3},
     ),
 )

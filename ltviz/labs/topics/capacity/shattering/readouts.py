@@ -36,7 +36,7 @@ READOUTS = lt.Readouts[Counts](
         lambda c: None if c.certain(True) else c.realized,
         shown=True,
     ),
-    lt.Readout("growth", "Most for any set this size", lambda c: c.capacity.growth(c.n), shown=True),
+    lt.Readout("growth", "Most for any set of this size", lambda c: c.capacity.growth(c.n), shown=True),
     lt.Readout(
         "vc_dimension",
         "VC dimension of the class",

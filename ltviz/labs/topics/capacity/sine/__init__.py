@@ -7,6 +7,7 @@ import numpy as np
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.board.labels import read_labeling, write_labeling
+from ltviz.labs.common.fitting.views import controls_but, with_everything
 from ltviz.model.sine.waves import Wave, geometric_limit
 
 from . import words
@@ -31,14 +32,15 @@ from .outcome import MOST_LISTED, Outcome, outcome_of, unsearched
 from .plane import Stretch, backdrop, plane_figure
 
 _TITLES = {
-    "realized": "This labeling is realized",
+    "realized": "The wave’s sign matches every label",
     "impossible": "This labeling is impossible",
     "beyond precision": "Rounding spoils the wave",
     "not found": "No wave was found",
 }
+_MULTIPLIER, _INCREMENT = 6364136223846793005, 1442695040888963407
 _FLIP = "Click a point to flip its label."
-_EDIT = "Drag a point or click it to flip its label. Click the plot to add one."
-_TUNE, _PICK = " Drag the ring for a and b.", " Click a tile to study it."
+_EDIT = "Click a point to flip its label, or drag it. Click the plot to add one."
+_TUNE, _PICK = " Drag the ring.", " Click a tile to study it."
 
 
 @dataclass(frozen=True)
@@ -129,8 +131,9 @@ def present(state: lt.State, waves: Waves) -> lt.Frame:
             plane_figure(waves.stretch, waves.backdrop, wave, found=found),
             circle_figure(outcome, wave, wrong, found=found),
         ]
-        layout = ["wave wave wave", "plane plane circle"]
-        if wave:
+        if state[VIEW] != "none":
+            layout = ["wave wave wave", "plane plane circle"]
+        if wave and state[VIEW] != "none":
             hint = lt.Revealing(edit + _TUNE, edit) if found else edit + _TUNE
     elif outcome.realized is not None:
         figures.append(gallery_figure(outcome, outcome.realized))
@@ -171,6 +174,8 @@ def react(state: lt.State, waves: Waves, gesture: lt.Gesture) -> lt.Changes:
     xs = list(places(state))
     n = len(xs)
     labeling = read_labeling(state[LABELS], n)
+    if gesture.kind == "action":
+        return {LABELS: write_labeling(_another(labeling, n), n)}
     if gesture.figure == "plane":
         if gesture.kind == "delete":
             return {}
@@ -186,6 +191,11 @@ def react(state: lt.State, waves: Waves, gesture: lt.Gesture) -> lt.Changes:
     return (
         {} if state[SPACING] == "geometric" else _edit(state, gesture, xs, list(write_labeling(labeling, n)))
     )
+
+
+def _another(labeling: int, n: int) -> int:
+    """A step of a congruential generator, which meets all 2ⁿ labelings before any comes back."""
+    return (labeling * _MULTIPLIER + _INCREMENT) % (1 << n)
 
 
 def _edit(state: lt.State, gesture: lt.Gesture, xs: list[Fraction], labels: list[str]) -> lt.Changes:
@@ -212,6 +222,7 @@ SINE = lt.Experiment(
     fields=FIELDS,
     figures={"wave": {}, "plane": {}, "circle": {}, "gallery": {"view": "gallery"}},
     readouts=READOUTS,
+    actions=(lt.Action("another", "Try another labeling"),),
     compute=compute,
     present=present,
     react=react,
@@ -219,7 +230,7 @@ SINE = lt.Experiment(
 LAB = lt.Lab(
     id="sine",
     experiments=[SINE],
-    presets=(
+    presets=with_everything(
         lt.Preset(
             "five-equal",
             "Five equally spaced points",
@@ -239,7 +250,13 @@ LAB = lt.Lab(
         lt.Preset(
             "your-turn", "Find a and b yourself", {"points": "1; 2.5; 3.2; 5.1", "labels": "+--+", "a": 0.5}
         ),
-        lt.Preset("exercise-5", "Exercise 5: any labeling", {"ratio": "2", "n": 10, "labels": "+--+++-+--"}),
+        lt.Preset(
+            "exercise-5",
+            "Any labeling of ten points (Zhang’s CS420)",
+            {"ratio": "2", "n": 10, "labels": "+--+++-+--"},
+        ),
     ),
+    opening={"view": "none"},
+    view=lt.View(controls=controls_but([SINE], (POINTS, LABELS))),
     adjust=adjust,
 )

@@ -69,7 +69,7 @@ VIEW = lt.Choice(
     "view",
     "Under the wave",
     "plane",
-    {"plane": "The choices of a and b", "gallery": "All labelings"},
+    {"none": "Nothing", "plane": "The choices of a and b", "gallery": "All labelings"},
     help="The lower figures.",
 )
 LOG_AXIS = lt.Toggle(

@@ -8,6 +8,7 @@ import numpy as np
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.divisor import DIVISOR
+from ltviz.labs.common.fitting.views import controls_but, plain_view, with_everything
 from ltviz.model.pca import components as pca
 from ltviz.model.pca import directions
 
@@ -108,7 +109,7 @@ PROJECTING = lt.Experiment(
 LAB = lt.Lab(
     id="pca-plane",
     experiments=[PROJECTING],
-    presets=(
+    presets=with_everything(
         lt.Preset("ellipse", "The covariance ellipse", {"show": "ellipse"}),
         lt.Preset("power-iteration", "Power iteration", {"show": "iteration", "step": 2, "angle": 120}),
         lt.Preset("deflation", "Deflation", {"show": "iteration", "step": 10}),
@@ -138,5 +139,7 @@ LAB = lt.Lab(
             },
         ),
     ),
+    opening={"window": "-5,-5; 5,5"},
+    view=plain_view(controls=controls_but([PROJECTING], (POINTS,))),
     adjust=adjust,
 )

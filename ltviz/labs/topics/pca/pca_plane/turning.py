@@ -34,7 +34,10 @@ def direction_frame(state: lt.State, cloud: Cloud) -> lt.Frame:
         finding = f"This direction keeps {share}, and is only {lt.number(off, 2)}° from the first component."
     elif off >= SAME_ANGLE:
         best = lt.percent(fit.kept(1))
-        finding = f"This direction keeps {share} and loses the rest; the best keeps {best}."
+        finding = (
+            f"This direction keeps {share} and loses the rest. "
+            f"The best one, the first principal component, keeps {best}."
+        )
     elif state[CENTER]:
         finding = f"This is the first component: no direction keeps more than its {share}, or loses less."
     else:
@@ -45,7 +48,7 @@ def direction_frame(state: lt.State, cloud: Cloud) -> lt.Frame:
         finding,
         [
             plane_figure(
-                state, cloud, "Each point makes a right triangle", marks, [turning_handles(state, cloud)]
+                state, cloud, "Each point drops onto the line", marks, [turning_handles(state, cloud)]
             ),
             _trade_off(state, cloud, kept, lost),
         ],
@@ -74,7 +77,7 @@ def _segments(key: str, starts: lt.Floats, ends: lt.Floats, role: lt.Role) -> lt
 
 
 def _triangles(cloud: Cloud, direction: lt.Floats) -> list[lt.Mark]:
-    """Every point's triangle in thin lines, and one picked out."""
+    """Every point's drop onto the line, and the right triangle of one."""
     center, points = cloud.fit.mean, cloud.points
     feet = points - directions.deflate(cloud.offsets, direction)
     along, across = np.abs(cloud.fit.scores(points, 2)).T
@@ -83,8 +86,7 @@ def _triangles(cloud: Cloud, direction: lt.Floats) -> list[lt.Mark]:
     chosen = np.argmax(areas >= areas.max() * (1 - 1e-6))
     corner_x, corner_y = np.array([center, feet[chosen], points[chosen]]).T
     return [
-        replace(_segments("hypotenuses", center, points, "muted"), weight="hair", opacity=0.5),
-        lt.Polygons("triangle", corner_x, corner_y, role="muted"),
+        lt.Polygons("triangle", corner_x, corner_y, role="muted", outline="hair"),
         replace(_segments("errors", feet, points, LOST), weight="thin" if len(points) < 80 else "hair"),
         replace(_segments("kept", center, feet[chosen], KEPT), label="Kept"),
         replace(_segments("lost", feet[chosen], points[chosen], LOST), label="Lost"),
@@ -103,9 +105,14 @@ def _trade_off(state: lt.State, cloud: Cloud, kept: float, lost: float) -> lt.Fi
         lt.Points("kept", [angle], [kept], role=KEPT, symbol="circle", size=10),
         lt.Points("lost", [angle], [lost], role=LOST, symbol="triangle", size=10),
     ]
-    y = lt.Axis(f"Mean square (divisor {DIVISOR.symbol(state)})", *lt.nice_range([0, total], pad=0.08))
-    kept_name = "Projected variance" if state[CENTER] else "Projection"
-    return lt.Figure("trade-off", f"{kept_name} and error", _DIRECTION, y, marks, clickable=True)
+    if not cloud.fit.is_tied(1):
+        peak = directions.heading(cloud.fit.axes[0]) % 180, float(cloud.fit.variances[0])
+        marks.insert(
+            3, lt.Text("best", *peak, "Best", role=KEPT, rise="above", gap=6, bold=True, reveals=True)
+        )
+    name = "Variance" if state[CENTER] else "Mean square"
+    y = lt.Axis(f"{name} (divisor {DIVISOR.symbol(state)})", *lt.nice_range([0, total], pad=0.08))
+    return lt.Figure("trade-off", "Kept and lost in each direction", _DIRECTION, y, marks, clickable=True)
 
 
 def _extremes(cloud: Cloud) -> lt.Figure:

@@ -15,6 +15,7 @@ from ltviz.labs.common.figures.spectrum import (
     spectrum_figure,
     tie_warnings,
 )
+from ltviz.labs.common.fitting.views import with_everything
 from ltviz.model.pca import clouds
 from ltviz.model.pca.components import Components
 
@@ -39,11 +40,13 @@ from .fields import (
     Y_COMPONENT,
 )
 from .figures import loadings_figure, positions, rebuilt_figure, ringed, row_figure, scores_figure
+from .rows import lettered, rows_figure
 from .space import dragged_turn, space_figure
 
 _MOST_IN_HALF_HEIGHT = 7
 _KEPT = r"\mathrm{kept} = (\lambda_1 + \cdots + \lambda_k) \,/\, (\lambda_1 + \cdots + \lambda_d)"
 _HINTS = {
+    "rows": "Move k to keep more scores or fewer. Click a point to rebuild its row.",
     "biplot": "A row that lies far along a column’s arrow tends to be high in that column.",
     "deflation": "Play k, or drag the cut on the spectrum, to remove one component after another.",
     "reconstruction": "Drag the cut on the spectrum. Click another point to rebuild its row.",
@@ -150,6 +153,10 @@ def present(state: lt.State, plotted: Plotted) -> lt.Frame:
         )
         finding, formula = deflation_finding(analysis, step, of), FORMULA
         worked = f"λ{lt.subscript(step)} = {lt.number(float(fit.variances[step - 1]), 4)}"
+    elif state[SHOW] == "rows":
+        figures[0] = lettered(scatter, analysis, state[X_COMPONENT], state[Y_COMPONENT])
+        figures += [rows_figure(analysis, k), loadings_figure(analysis, k)]
+        layout = ["rows scores"]
     elif state[SHOW] == "biplot":
         figures[0] = biplot_figure(state, analysis, scatter)
         layout = ["biplot biplot spectrum"]
@@ -191,6 +198,9 @@ def _finding(state: lt.State, analysis: Analysis, of: str) -> str:
         return f"With no components, every row is replaced by {'the mean' if state[CENTER] else 'zeros'}."
     verb = "keeps" if k == 1 else "keep"
     kept = f"{k:,} of {lt.count(len(fit.axes), 'component')} {verb} {lt.percent(fit.kept(k))} of the {of}"
+    if state[SHOW] == "rows":
+        change = f"Each row of {lt.count(d, 'number')} becomes {lt.count(k, 'score')}"
+        kept = f"{change}, which {verb} {lt.percent(fit.kept(k))} of the {of}"
     if d > 1 and not fit.is_tied(1) and (caveat := _caveat(state, analysis)):
         return f"{kept}, but {caveat}."
     if fit.rank <= k < d:
@@ -276,6 +286,7 @@ ANALYZING = lt.Experiment(
         "scores": {},
         SPECTRUM: {},
         "loadings": {},
+        "rows": {"show": "rows"},
         "row": {"show": "reconstruction"},
         "rebuilt": {"show": "reconstruction"},
         "space": {"show": "space"},
@@ -291,7 +302,7 @@ ANALYZING = lt.Experiment(
 LAB = lt.Lab(
     id="pca-table",
     experiments=[ANALYZING],
-    presets=(
+    presets=with_everything(
         lt.Preset("wine-raw", "Wines: one column takes over", {"data": "wine"}),
         lt.Preset("wine-standardized", "Wines, standardized", {"data": "wine", "standardize": True}),
         lt.Preset("biplot", "Cars in a biplot", {"data": "auto", "standardize": True, "show": "biplot"}),
@@ -302,6 +313,8 @@ LAB = lt.Lab(
         lt.Preset("rebuilt-digits", "Digits, rebuilt", {"data": "digits", "components": 6, "row": 4}),
         lt.Preset("near-plane", "Three columns, two dimensions", {"data": NEAR_PLANE}),
     ),
+    opening={"show": "rows"},
+    view=lt.View(lines=("finding", "about", "hint")),
     adjust=adjust,
     about=lt.about_table,
 )

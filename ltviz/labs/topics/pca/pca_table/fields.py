@@ -35,13 +35,14 @@ SHOW = lt.Choice(
     "Show",
     "loadings",
     {
+        "rows": "A few rows",
         "loadings": "Loadings",
         "biplot": "Biplot",
         "reconstruction": "Reconstruction",
         "deflation": "Deflation, step k",
         "space": "Three columns in 3-D",
     },
-    help="What goes with the scores and the spectrum.",
+    help="What goes with the scores.",
     view=True,
 )
 SCALING = lt.Choice(

@@ -27,7 +27,9 @@ def scores_figure(analysis: Analysis, across: int, up: int) -> lt.Figure:
     )
     x = lt.Axis(x_name, *lt.nice_range(places[:, 0]))
     y = lt.Axis("Row" if up == across else y_name, *lt.nice_range(places[:, 1]))
-    return lt.Figure("scores", "Scores", x, y, analysis.cloud.marks(places), clickable=True)
+    return lt.Figure(
+        "scores", "Scores: each point is a row", x, y, analysis.cloud.marks(places), clickable=True
+    )
 
 
 def ringed(scatter: lt.Figure, analysis: Analysis, across: int, up: int, row: int) -> lt.Figure:
