@@ -100,7 +100,8 @@ def draw_samples(
     choosing, flipping, signing = np.random.default_rng(seed).spawn(3)
     clean = np.where(target, 1, -1).astype(np.int8)
     members = choosing.integers(len(target), size=(trials, n))
-    labels = np.where(flipping.random((trials, n)) < noise, -clean[members], clean[members])
+    flipped = (flipping.random((trials, n)) < noise).view(np.int8)
+    labels = clean.take(members) * (1 - 2 * flipped)
     signs = 2 * signing.integers(2, size=(trials, n), dtype=np.int8) - 1
     return PopulationSamples(members, labels, signs.astype(np.int8), clean, noise)
 

@@ -18,6 +18,8 @@ _GRACE_SECONDS = 0.15
 _PARTIAL_SECONDS = 0.08
 _PROGRESS_SECONDS = 0.03
 _RESTING_SECONDS = 0.1
+# After its first picture a job rests for a frame, or the next step of a drag would wait for a whole batch.
+_FRAME_SECONDS = 0.017
 # A job that is silent for this long is inside a library call, and a newer one does not wait for it.
 _STUCK_MS = 400
 
@@ -142,8 +144,11 @@ class Runner(QObject):
             job.progress = replace(progress, partial=None)
             due = job.shown_at is None or now - job.shown_at > _PARTIAL_SECONDS or self._paused
             if progress.partial and due:
-                job.result = progress.partial()
+                job.result, first = progress.partial(), job.shown_at is None
                 self._show(job)
+                if first:
+                    with self._lock:
+                        self._lock.wait_for(lambda: self._waiting is not None, _FRAME_SECONDS)
             elif now - job.posted_at > _PROGRESS_SECONDS:
                 job.posted_at = now
                 self._post(Update(job.state, progress=job.progress))
