@@ -38,6 +38,9 @@ class PointList(Field[tuple[Point, ...]]):
         return tuple(self._point(row, place) for place, row in enumerate(rows, 1))
 
     def _point(self, row: object, place: int) -> Point:
+        # A drag passes the other points back. As the same objects they are quick to compare, too.
+        if isinstance(row, tuple) and len(row) == 2 and _is_short(row[0]) and _is_short(row[1]):
+            return row
         cells = cells_of(row)
         try:
             x, y = map(read_exact, [*cells, 0] if self.lone_x and len(cells) == 1 else cells)
@@ -74,6 +77,11 @@ class PointList(Field[tuple[Point, ...]]):
     @property
     def _amount(self) -> str:
         return f"{self.most:,}" if self.fewest == self.most else f"{self.fewest} to {self.most:,}"
+
+
+def _is_short(value: object) -> bool:
+    """Whether it is a fraction that is plainly within every limit."""
+    return type(value) is Fraction and max(abs(value.numerator), value.denominator) < 2**128
 
 
 def _reads_back(value: Fraction) -> bool:

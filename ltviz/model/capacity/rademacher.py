@@ -6,6 +6,8 @@ Rostamizadeh and Talwalkar, Foundations of Machine Learning, chapter 3.
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,11 +66,22 @@ class PopulationSamples:
     """
 
     members: NDArray[np.intp]
-    labels: NDArray[np.int8]
+    chances: Floats
+    """A label is flipped where this is below the noise."""
     signs: NDArray[np.int8]
     clean: NDArray[np.int8]
     """Each member's label before any flip."""
     noise: float
+
+    @cached_property
+    def labels(self) -> NDArray[np.int8]:
+        return self.clean.take(self.members) * (1 - 2 * (self.chances < self.noise).view(np.int8))
+
+    def varied(self, noise: float, trials: int) -> Self:
+        """What the same seed gives at another noise level, and for as many trials or fewer."""
+        return type(self)(
+            self.members[:trials], self.chances[:trials], self.signs[:trials], self.clean, noise
+        )
 
     def totals(self, n: int, trials: slice) -> NDArray[np.float32]:
         """For each of these trials and each member, the sums of its signs and of its labels in n draws."""
@@ -100,10 +113,8 @@ def draw_samples(
     choosing, flipping, signing = np.random.default_rng(seed).spawn(3)
     clean = np.where(target, 1, -1).astype(np.int8)
     members = choosing.integers(len(target), size=(trials, n))
-    flipped = (flipping.random((trials, n)) < noise).view(np.int8)
-    labels = clean.take(members) * (1 - 2 * flipped)
     signs = 2 * signing.integers(2, size=(trials, n), dtype=np.int8) - 1
-    return PopulationSamples(members, labels, signs.astype(np.int8), clean, noise)
+    return PopulationSamples(members, flipping.random((trials, n)), signs.astype(np.int8), clean, noise)
 
 
 def correlations_and_gaps(

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
@@ -46,7 +47,7 @@ def _margin(condition: Expression) -> Expression | None:
 class TypedFormula(Typed):
     """Its expressions are the condition for a positive label, and that condition's margin."""
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(sorted(names_in(self.expressions) & {*PARAMETERS}))
 
@@ -65,7 +66,8 @@ class TypedFormula(Typed):
         return coordinates(x, y) | dict(zip(self.names, parameters, strict=True))
 
     def _level(self, x: lt.Floats, y: lt.Floats, parameters: lt.Floats) -> lt.Floats:
-        holds, margin = (evaluate(each, self._variables(x, y, parameters)) for each in self.expressions)
+        variables = self._variables(x, y, parameters)
+        holds, margin = (evaluate(each, variables) for each in self.expressions)
         size = np.where(np.isfinite(margin), np.abs(margin).clip(_TINY), np.nan)
         return np.where(holds > 0, size, -size)
 

@@ -28,6 +28,7 @@ from .fields import BOARD, COMPARE, DELTA, FINITE, LARGEST_N, NOISE, QUANTITIES,
 _SIZES = (2, 5, 10, 20, 50, 100, 200, 500, 1000, LARGEST_N)
 # The population is the largest on which the chosen class has few enough labelings to try them all.
 _POPULATIONS = (32, 24, 16)
+_DRAWN_TOGETHER = 200
 _MOST_LABELINGS = 40_000
 _LOWEST, _HIGHEST = 0.01, 3.0
 _ROLES: dict[str, tuple[lt.Role, str]] = {
@@ -190,16 +191,23 @@ def _outputs(family: NamedClass, seed: int, size: int, context: lt.Context) -> O
     return Outputs(_labelings(family, seed, size, context), _target(seed, size))
 
 
-def _samples(sampling: Sampling) -> PopulationSamples:
-    target = _target(sampling.seed, sampling.population)
-    return draw_samples(target, sampling.noise, sampling.trials, LARGEST_N, sampling.seed)
+def _draws(population: int, trials: int, seed: int) -> PopulationSamples:
+    return draw_samples(_target(seed, population), 0, trials, LARGEST_N, seed)
+
+
+def _samples(sampling: Sampling, context: lt.Context) -> PopulationSamples:
+    """A drag of the noise draws nothing anew, and one of the trials seldom does."""
+    trials = math.ceil(sampling.trials / _DRAWN_TOGETHER) * _DRAWN_TOGETHER
+    drawn = context.memo(_draws, sampling.population, trials, sampling.seed, keep=1)
+    return drawn.varied(sampling.noise, sampling.trials)
 
 
 def _measure(
     family: NamedClass, sampling: Sampling, n: int, progress: Progress, context: lt.Context
 ) -> SizeMeasures:
     outputs = context.memo(_outputs, family, sampling.seed, sampling.population, context, keep=8)
-    correlations, gaps = correlations_and_gaps(outputs, context.memo(_samples, sampling, keep=1), n, progress)
+    samples = context.memo(_samples, sampling, context, keep=1)
+    correlations, gaps = correlations_and_gaps(outputs, samples, n, progress)
     most = family.model.most_labelings(n)
     error = float(correlations.std(ddof=1)) / math.sqrt(sampling.trials)
     return SizeMeasures(n, float(correlations.mean()), error, massart(most, n), np.sort(gaps))
