@@ -1,11 +1,14 @@
 """Writes the manual's reference page and screenshots: `python -m tests.pictures.manual`."""
 
 import multiprocessing
+import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from ltviz.api.describe import field_help
+from ltviz.files.scenes.document import open_document
 from ltviz.labs.catalog import CATALOG, load_lab
+from ltviz.resources import RESOURCES
 from tests.pictures.screenshots import screenshot, virtual_window
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -48,14 +51,31 @@ def screenshots():
     window.tutor.start("06-hoeffding")
     window.tutor.panel.go_to(1)
     save("lesson")
-    window.drawer.close()
-    window.open_lab("rectangle-learning")
-    window.set_dark(True)
-    window.presenter.toggle()
-    save("presenter")
+
+
+def talk():
+    from PIL import ImageQt
+
+    from tests.driving import settle_fully, wait_until
+
+    window = virtual_window(1280, 800, projector=(1024, 768))
+    lecture = open_document(RESOURCES / "lectures" / "lecture-model-selection.ltviz", load_lab)
+    window.lecture.adopt(lecture, None)
+    window.presenter.start()
+    talk = window.presenter.talk
+    talk.go_to([scene.title for scene in lecture.scenes].index("One hypothesis is one coin"), complete=True)
+    settle_fully(window)
+    shown = time.monotonic()
+    # The console copies the slide, and draws the next one, a little later.
+    wait_until(lambda: time.monotonic() > shown + 3)
+    ImageQt.fromqpixmap(talk.slide.grab()).convert("RGB").save(
+        DOCS / "images" / "presenter.png", optimize=True
+    )
+    screenshot(window).save(DOCS / "images" / "console.png", optimize=True)
 
 
 if __name__ == "__main__":
     (DOCS / "reference.md").write_text(reference(), encoding="utf-8")
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        pool.submit(screenshots).result()
+    for pictures in (screenshots, talk):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            pool.submit(pictures).result()

@@ -9,10 +9,11 @@ from pathlib import Path
 def virtual_window(width, height, ratio=1, projector=None):
     """The screens are fixed when Qt starts, so a process can call this once. `projector` is a size."""
     home = tempfile.TemporaryDirectory()
-    screen = {"name": "virtual", "x": 0, "y": 0, "width": width * ratio, "height": height * ratio}
+    screen = {"name": "laptop", "x": 0, "y": 0, "width": width * ratio, "height": height * ratio}
     config = Path(home.name, "screen.cfg")
     screens = [screen | {"logicalDpi": 96 * ratio, "logicalBaseDpi": 96}]
     if projector:
+        # Qt takes the screens in the order of their names.
         place = {"name": "projector", "x": width * ratio, "width": projector[0], "height": projector[1]}
         screens.append(screens[0] | place | {"logicalDpi": 96})
     config.write_text(json.dumps({"screens": screens}))

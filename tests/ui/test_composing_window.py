@@ -268,3 +268,16 @@ def test_a_locked_step_keeps_its_figures_and_its_other_side(window, session):
     assert (session.view, session.state) == (given, lab.defaults)
     wheel(right)
     assert right.figure.whole
+
+
+def test_figures_whose_names_have_no_room_are_in_a_menu(window):
+    window.resize(1024, 768)
+    window.open_lab("sample-complexity")
+    settle(window)
+    bar = window.page.stage.figure_bar
+    hidden = [name for name, link in bar.links.items() if link.isHidden()]
+    assert hidden and bar.others.isVisible() and bar.others.text() == f"{len(hidden)} more"
+    assert all(len(link.text()) > 12 for link in bar.links.values() if link.isVisible())
+    bar.others.menu().aboutToShow.emit()
+    bar.others.menu().actions()[-1].trigger()
+    assert hidden[-1] in views(window)

@@ -5,7 +5,7 @@ import math
 
 from ltviz.ui.lessons.overview import CourseDialog
 from ltviz.ui.practice.dialogs import SummaryDialog, TopicsDialog
-from tests.driving import dialog, finish_waiting, left_by_a_kill, press, settle, shortcut, type_into
+from tests.driving import asking, dialog, finish_waiting, left_by_a_kill, press, settle, shortcut, type_into
 
 
 def answer(window, *, wrong_first=False):
@@ -79,6 +79,13 @@ def test_a_lesson_ends_a_quiz_and_is_not_counted_as_one(window):
     assert window.coach.quiz is None and panel.sequel is None
     window.tutor.leave()
     assert not window.findChildren(SummaryDialog)
+
+
+def test_present_does_not_end_a_quiz(window):
+    window.coach.start("realizable-n", 5, 0)
+    shortcut(window, "F5")
+    assert "End the quiz first" in asking(window).text()
+    assert window.coach.quiz and window.tutor.active and not window.presenter.active
 
 
 def test_a_damaged_record_is_passed_over(launch, tmp_path):

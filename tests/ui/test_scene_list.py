@@ -1,10 +1,12 @@
 from dataclasses import replace
 
+from PySide6.QtTest import QTest
+
 from ltviz.core.question import Question
 from ltviz.core.scene import Document, Scene
 from ltviz.files.scenes.document import open_document, save_document
 from ltviz.labs.catalog import load_lab
-from tests.driving import asking, choose_file, finish_waiting, open_lab, press, shortcut, wait_until
+from tests.driving import LEFT, asking, choose_file, finish_waiting, open_lab, press, shortcut, wait_until
 
 
 def test_a_scene_keeps_its_view_and_a_new_one_goes_after_the_selected(window):
@@ -56,3 +58,12 @@ def test_a_copy_for_students_has_no_private_notes_and_never_replaces_the_author_
     assert open_document(tmp_path / "theirs.ltviz", load_lab).opens_as_lesson
     assert "your own copy" in copy_to(own).text()
     assert b"clock" in own.read_bytes() and window.lecture.path == own.resolve()
+
+
+def test_every_tab_leads_away_from_a_scene_of_text(window):
+    open_lab(window, "sine")
+    window.scenes.add_slide()
+    topics = window.navigation.topics
+    assert window.page.session.lab.id == "slide"
+    QTest.mouseClick(topics, LEFT, pos=topics.tabRect(topics.currentIndex()).center())
+    assert window.page.session.lab.id == "sine"

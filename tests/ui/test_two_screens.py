@@ -19,7 +19,7 @@ def texts_on(screen):
 
 def give_a_talk():
     window = virtual_window(1366, 768, projector=(1024, 768))
-    window.resize(1200, 700)
+    window.setGeometry(40, 60, 1200, 680)
     laptop, projector = QApplication.screens()
     lab, before = load_lab("bias-variance"), window.geometry()
     scenes = [Scene(lab, lab.defaults, f"Scene {k}", private_note=f"Secret {k}") for k in (1, 2, 3)]

@@ -14,6 +14,8 @@ from ltviz.ui.lab.compose_menus import CheckMenu, list_comparisons, list_parts
 from ltviz.ui.lab.composer import Composer
 
 _PADDING = 22
+# A title is cut to no less than this, and those that have no room then are in a menu.
+_NARROWEST = 170
 
 
 class FigureBar(QWidget):
@@ -27,11 +29,15 @@ class FigureBar(QWidget):
         # Outside any layout, a title with live numbers does not make the window lay itself out again.
         self._shelf = QWidget()
         self._shelf.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.others = button("", kind="link")
+        self.others.setParent(self._shelf)
         self.compare, self.choose = button("Compare", kind="link"), button("Show", kind="link")
         comparisons, parts = QMenu(self.compare), CheckMenu(self.choose)
         comparisons.aboutToShow.connect(partial(list_comparisons, comparisons, composer))
         parts.aboutToShow.connect(partial(self.list_parts, parts))
-        for each, menu in ((self.compare, comparisons), (self.choose, parts)):
+        rest = QMenu(self.others)
+        rest.aboutToShow.connect(partial(self._list_others, rest))
+        for each, menu in ((self.others, rest), (self.compare, comparisons), (self.choose, parts)):
             each.setObjectName("link-menu")
             each.setMenu(menu)
         self.setLayout(row(self._shelf, self.compare, self.choose, gap=4))
@@ -39,6 +45,12 @@ class FigureBar(QWidget):
 
     def list_parts(self, menu: CheckMenu) -> None:
         list_parts(menu, self._composer, self._titles([]))
+
+    def _list_others(self, menu: QMenu) -> None:
+        menu.clear()
+        for name, title in self._offered.items():
+            if self.links[name].isHidden():
+                menu.addAction(literal(title), partial(self._composer.toggle_figure, name))
 
     def _titles(self, but: list[str]) -> dict[str, str]:
         cover, frames = self._cover, self._composer.session.frames.values()
@@ -63,6 +75,10 @@ class FigureBar(QWidget):
         needed = {
             name: style.measure(f"+ {title}", size, False) + _PADDING for name, title in self._offered.items()
         }
+        narrowest, menu_width = _NARROWEST * size / TEXT_SIZE, self.compare.width()
+        while needed and sum(min(each, narrowest) for each in needed.values()) > room:
+            needed.popitem()
+            room = self._shelf.width() - menu_width
         for place, name in enumerate(sorted(needed, key=needed.__getitem__)):
             widths[name] = int(min(needed[name], room / (len(needed) - place)))
             room -= widths[name]
@@ -70,12 +86,16 @@ class FigureBar(QWidget):
         for name, title in self._offered.items():
             link = self.links.get(name) or self._add_link(name)
             if not still:
-                link.setGeometry(x, 0, widths[name], self.height())
-                link.show()
+                link.setGeometry(x, 0, widths.get(name, 0), self.height())
+                link.setVisible(name in widths)
             link.setText(literal(style.shorten(f"+ {title}", link.width() - _PADDING / 2, size)))
             link.setAccessibleName(f"Add the figure {title}")
             link.setToolTip(tooltip(link.accessibleName()))
             x += link.width()
+        if not still:
+            self.others.setText(f"{len(self._offered) - len(widths)} more")
+            self.others.setGeometry(x, 0, menu_width, self.height())
+            self.others.setVisible(len(widths) < len(self._offered))
         for name in self.links.keys() - self._offered.keys():
             # What it said may be covered by the time that it is read.
             link = self.links.pop(name)

@@ -24,7 +24,7 @@ HELP = {
     "Home  End  J": "First scene, last scene, list of scenes",
     "M": "More: every figure, control and readout",
     "F": "The figure alone",
-    "H  G  S  P": "Hide the finding, pin a ghost, side by side, play",
+    "H  G  C  P": "Hide the finding, pin a ghost, side by side, play",
     "L": "Pointer",
     "D  E": "Draw, erase (one stroke: right button)",
     "B  W": "Black screen, white screen",

@@ -4,6 +4,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QTabBar
 
 from ltviz.labs.catalog import CATALOG
+from ltviz.ui.kit.widgets import set_kind
 
 _TOPICS = {
     topic: [entry for entry in CATALOG.values() if entry.topic == topic]
@@ -28,12 +29,21 @@ class Navigation(QObject):
         self._last = {topic: entries[0].id for topic, entries in _TOPICS.items()}
         for topic in _TOPICS:
             self.topics.addTab(topic)
-        self.topics.currentChanged.connect(lambda at: self.chosen.emit(self._last[self.topics.tabText(at)]))
+        self.topics.currentChanged.connect(self._choose_topic)
+        # A scene of text is under no topic, so the last one's tab leads back to its lab.
+        self.topics.tabBarClicked.connect(lambda at: self.labs.isHidden() and self._choose_topic(at))
         self.labs.currentChanged.connect(lambda at: self.chosen.emit(self.labs.tabData(at)))
 
+    def _choose_topic(self, place: int) -> None:
+        if place >= 0:
+            self.chosen.emit(self._last[self.topics.tabText(place)])
+
     def show_lab(self, lab_id: str) -> None:
-        self.labs.setVisible(lab_id in CATALOG)
-        if lab_id not in CATALOG:
+        away = lab_id not in CATALOG
+        self.labs.setHidden(away)
+        set_kind(self.topics, "away" if away else "")
+        self.topics.update()
+        if away:
             return
         topic = CATALOG[lab_id].topic
         entries = _TOPICS[topic]
