@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from ltviz.api.script_result import ScriptResult
 
 __all__ = ["InputError", "run"]
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 
 def run(
