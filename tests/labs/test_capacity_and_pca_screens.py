@@ -60,7 +60,9 @@ def test_the_best_direction_is_marked_where_scikit_learn_finds_it():
     result = opened("pca-plane")
     fit, best = PCA().fit(result.computed.points), marks(result, "trade-off")["best"]
     x, y = fit.components_[0]
-    assert (best.x, best.y) == pytest.approx((np.degrees(np.arctan2(y, x)) % 180, fit.explained_variance_[0]))
+    assert (*best.x, *best.y) == pytest.approx(
+        (np.degrees(np.arctan2(y, x)) % 180, fit.explained_variance_[0])
+    )
     assert "best" not in marks(opened("pca-plane", points="1,0; 0,1; -1,0; 0,-1"), "trade-off")
 
 

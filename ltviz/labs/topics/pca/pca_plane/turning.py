@@ -106,10 +106,8 @@ def _trade_off(state: lt.State, cloud: Cloud, kept: float, lost: float) -> lt.Fi
         lt.Points("lost", [angle], [lost], role=LOST, symbol="triangle", size=10),
     ]
     if not cloud.fit.is_tied(1):
-        peak = directions.heading(cloud.fit.axes[0]) % 180, float(cloud.fit.variances[0])
-        marks.insert(
-            3, lt.Text("best", *peak, "Best", role=KEPT, rise="above", gap=6, bold=True, reveals=True)
-        )
+        best, most = [directions.heading(cloud.fit.axes[0]) % 180], cloud.fit.variances[:1]
+        marks.append(lt.Points("best", best, most, symbol="star", size=13, label="Best", reveals=True))
     name = "Variance" if state[CENTER] else "Mean square"
     y = lt.Axis(f"{name} (divisor {DIVISOR.symbol(state)})", *lt.nice_range([0, total], pad=0.08))
     return lt.Figure("trade-off", "Kept and lost in each direction", _DIRECTION, y, marks, clickable=True)

@@ -80,7 +80,6 @@ def rows_figure(analysis: Analysis, kept: int) -> lt.Figure:
     ]
     marks: list[lt.Mark] = [
         lt.Shade("measured-lines", "y", 0.5, top - 1.5, role="muted", opacity=0.08),
-        lt.Shade("kept-lines", "y", top - 0.5, top + cut - 0.5, role="fit"),
         *_badges(np.arange(n), np.full(n, 0.1)),
         lt.Text(
             "headings",
@@ -92,6 +91,7 @@ def rows_figure(analysis: Analysis, kept: int) -> lt.Figure:
             room=(_NAMES, 0.8),
         ),
         *_lines("measured", [names[j] for j in columns], measured, 1, "ink"),
+        lt.Shade("kept-lines", "y", top - 0.5, top + cut - 0.5, role="fit"),
         *_lines("kept", components[:cut], scores[:cut], top, "fit", bold=True),
         *_lines("dropped", components[cut:], scores[cut:], top + cut, "muted"),
     ]
