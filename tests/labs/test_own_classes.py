@@ -92,6 +92,15 @@ def test_each_parameter_has_a_slider_that_can_take_the_found_values():
         LAB.set(state, {"b": 2})
 
 
+def test_a_slider_moves_its_own_curve_and_starts_no_new_search():
+    context, start = Context(), state_of(formula="a <= x <= c", points="1; 2; 3", labels="-+-")
+    states = [LAB.set(start, {"a": 1.5, "c": c}) for c in (2.5, 3.5)]
+    first, second = results = [LAB.result(state, context) for state in states]
+    assert first.realized is second.realized and len(first.realized) == 7
+    assert first.beside.outlines is second.beside.outlines
+    assert [LAB.present(*pair).readouts["mistakes"] for pair in zip(states, results, strict=True)] == [0, 1]
+
+
 def test_what_the_sliders_realize_counts_as_found():
     settings = {"formula": "a*x == 1234.5", "points": "1", "labels": "+"}
     assert frame_of(**settings).readouts["realizable"] is None

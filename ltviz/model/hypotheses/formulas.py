@@ -31,6 +31,7 @@ class Formula(HypothesisClass):
         limit: float,
         *,
         on_line: bool,
+        tries_start: bool = True,
     ) -> None:
         """`level(x, y, parameters)` is positive or negative with the label, and NaN where there is none.
 
@@ -39,6 +40,7 @@ class Formula(HypothesisClass):
         """
         self._level, self._confirm, self.start, self.limit = level, confirm, start, limit
         self._tied, self._undefined, self.on_line = tied, undefined, on_line
+        self._tries_start = tries_start
 
     def _search(self, sample: PointSet, progress: Progress = unreported) -> tuple[Labelings, Floats]:
         """Random values of all sizes, then values near and between those found. The clearest are kept."""
@@ -48,7 +50,9 @@ class Formula(HypothesisClass):
         found, best = np.zeros(0, np.int64), np.zeros((0, size))
 
         def levels_of(rows: Floats) -> Floats:
-            return self._level(x, y, rows.T[:, :, None]) + np.zeros((len(rows), 1))
+            # NumPy is fast along the last axis, so the many tries go there and not the few points.
+            levels = self._level(x[:, None], y[:, None], rows.T.copy()) + np.zeros(len(rows))
+            return levels.T
 
         def clearest(groups: Sequence[Floats], worth: Sequence[float]) -> tuple[Labelings, Floats]:
             """For each labeling, the values that keep the points furthest from the boundary, if small."""
@@ -77,7 +81,10 @@ class Formula(HypothesisClass):
         places = range(decimals - 1, decimals + _ROUNDS)
         found, best = clearest([best, *map(best.round, places)], [0, *(0.5**place for place in places)])
         best = np.vstack([best, [self.start]])
-        found, first = np.unique(self._confirm(sample.exact, best, np.append(found, -1)), return_index=True)
+        confirmed = self._confirm(sample.exact, best, np.append(found, -1))
+        if not self._tries_start:
+            confirmed[-1] = -1
+        found, first = np.unique(confirmed, return_index=True)
         if found[-1] < 0:
             raise self._undefined(sample.exact, self.start)
         return found[found >= 0], best[first[found >= 0]] + 0.0

@@ -64,7 +64,7 @@ def polynomial_class(degree: int, on_line: bool) -> NamedClass:
     )
 
 
-def formula_class(formula: TypedFormula, start: tuple[float, ...], limit: float) -> NamedClass:
+def formula_class(formula: TypedFormula, start: tuple[float, ...] | None, limit: float) -> NamedClass:
     model = formula.model(start, limit)
     return NamedClass("formula", "members of this formula", model, (formula, start, limit), formula.names)
 

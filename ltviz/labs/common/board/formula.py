@@ -57,10 +57,11 @@ class TypedFormula(Typed):
         sums = (part for part in self.expressions[0].parts() if part.operation in ("+", "-", *COMPARISONS))
         return any(each.text in PARAMETERS for part in sums for each in part.operands)
 
-    def model(self, start: Sequence[float], limit: float) -> Formula:
-        return Formula(
-            self._level, self._confirm, self._tied, self._undefined, start, limit, on_line=self.on_line
-        )
+    def model(self, start: Sequence[float] | None, limit: float) -> Formula:
+        """With no `start`, the search has only its own tries."""
+        hooks = self._level, self._confirm, self._tied, self._undefined
+        values = (0.0,) * len(self.names) if start is None else start
+        return Formula(*hooks, values, limit, on_line=self.on_line, tries_start=start is not None)
 
     def _variables(self, x: lt.Floats, y: lt.Floats, parameters: lt.Floats) -> dict[str, lt.Floats]:
         return coordinates(x, y) | dict(zip(self.names, parameters, strict=True))

@@ -63,7 +63,7 @@ def answer(state: lt.State, board: Board, proof: Classifier | Obstacle | None, w
             marks.append(lt.Points("mirrored", x, y, role="negative", size=12, hollow=True, label="Mirrored"))
         rings = ring_marks(*in_data(board, proof.spots), "Conflict")
     marks = revealing(marks)
-    if isinstance(model := board.model, Formula):
+    if isinstance(model := BOARD.family(state).model, Formula):
         member = model.member(board.sample, model.start)
         x, y = graph_of(board, member) if model.on_line else in_data(board, edge_of(member, board.sample))
         marks.append(
@@ -183,7 +183,7 @@ def handles_of(state: lt.State, board: Board) -> tuple[lt.Point, ...]:
 
 
 def attempt(state: lt.State, board: Board) -> LabelingShown:
-    if isinstance(formula := board.model, Formula):
+    if isinstance(formula := BOARD.family(state).model, Formula):
         wrong = state[BOARD.formula].labeling(board.points, formula.start) ^ chosen(state)
         under = region_marks(board, formula.member(board.sample, formula.start), board.sample, "Yours")
         figure = board_figure(

@@ -2,11 +2,19 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from ltviz.labs import kit as lt
-from ltviz.labs.common.board.classes import BOARD_LABELS, CLASS_LABELS, COMBINATIONS, FORMULA, ON_LINE, SUMS
+from ltviz.labs.common.board.classes import (
+    BOARD_LABELS,
+    CLASS_LABELS,
+    COMBINATIONS,
+    FORMULA,
+    ON_LINE,
+    SUMS,
+    formula_class,
+)
 from ltviz.labs.common.board.drawing import board_layout, board_warnings
 from ltviz.labs.common.board.fields import of_class
 from ltviz.labs.common.board.labels import write_labeling
@@ -82,8 +90,22 @@ class Shattering:
     """The gallery's page, the largest shattered set found, or the counts for the growth figure."""
 
 
+def _realized(inputs: lt.State, context: lt.Context) -> tuple[Board, Labelings]:
+    """A formula's sliders start a new search only where they give a labeling that it misses without them."""
+    board = BOARD.board(inputs)
+    if isinstance(model := board.model, Formula) and inputs[VIEW] != "search":
+        formula = inputs[BOARD.formula]
+        with suppress(lt.InputError):
+            plain, realized = realized_on(
+                replace(board, family=formula_class(formula, None, model.limit)), context
+            )
+            if formula.labeling(board.points, model.start) in realized:
+                return plain, realized
+    return realized_on(board, context)
+
+
 def compute(inputs: lt.State, context: lt.Context) -> Shattering:
-    board, realized = realized_on(BOARD.board(inputs), context)
+    board, realized = _realized(inputs, context)
     model, sample, labeling = board.model, board.sample, chosen(inputs)
     proof: Classifier | Obstacle | None
     settings, words = (
