@@ -36,7 +36,10 @@ def _reaches(file: io.BytesIO) -> list[tuple[int, int]]:
 
 def _heic(file: io.BytesIO, most_pixels: str) -> Any:
     """A Pillow image, or None if it is too large."""
-    from pi_heif import HeifImageFile
+    if sys.version_info >= (3, 15):
+        from pillow_heif import HeifImageFile
+    else:
+        from pi_heif import HeifImageFile
 
     image = HeifImageFile(file)
     return image.copy() if image.width * image.height <= int(most_pixels) else None
