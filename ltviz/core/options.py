@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import KW_ONLY, dataclass
 
+from ltviz.core.expressions.parsing import narrowed
 from ltviz.core.field import Field, Json, T
 from ltviz.core.state import State
 from ltviz.core.wording import listing
@@ -125,9 +126,10 @@ class Words(Field[str]):
     def parse(self, raw: object) -> str:
         if not isinstance(raw, str | int) or len(str(raw)) > self.longest:
             raise self.refusal(raw)
-        if not re.fullmatch(self.pattern, str(raw)):
-            raise self.refusal(raw)
-        return str(raw)
+        for text in (str(raw), narrowed(str(raw))):
+            if re.fullmatch(self.pattern, text):
+                return text
+        raise self.refusal(raw)
 
     def dump(self, value: str) -> Json:
         return value

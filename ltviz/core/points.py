@@ -10,12 +10,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ltviz.core.errors import InputError, quoted
-from ltviz.core.expressions.parsing import LONGEST
+from ltviz.core.expressions.parsing import LONGEST, narrowed
 from ltviz.core.field import Field, Json
 from ltviz.core.typed import read_exact, write_exact
 
 Point = tuple[Fraction, Fraction]
 _ENCLOSED = re.compile(r"\((?:[^()]|\([^()]*\))*+\)")
+_WIDE_POINT = re.compile(r"(?:^|[;；\r\n])[ \u3000（－ー]*[０-９]")
 # Squares and products of coordinates must stay within the range of a float.
 _LARGEST, _SMALLEST = Fraction(10**60), Fraction(1, 10**60)
 
@@ -99,7 +100,9 @@ def rows_of(raw: object) -> list[object]:
     """The points of typed text, or of a sequence."""
     if isinstance(raw, Iterable) and not isinstance(raw, str):
         return list(raw)
-    lines = filter(str.strip, re.split(r"[;\r\n]", str(raw)))
+    # Otherwise anything full-width is in the name of a class, and stays.
+    text = narrowed(str(raw)) if _WIDE_POINT.search(str(raw)) else str(raw)
+    lines = filter(str.strip, re.split(r"[;\r\n]", text))
     rows = [row for line in lines for row in _enclosed_points(line) or [line]]
     # Cells copied from a spreadsheet often bring their column names along.
     named = len(rows) > 1 and re.fullmatch(r"[^\W\d][^\t]*\t[^\W\d].*", rows[0])

@@ -27,6 +27,7 @@ _SPELLINGS = str.maketrans(
     {"−": "-", "–": "-", "×": "*", "·": "*", "÷": "/", "≤": "<=", "≥": ">=", "≠": "!=", "π": "pi"}
     | {"\u00a0": "", "\u202f": ""}
 )
+_NARROW = str.maketrans("０１２３４５６７８９＋－（），、．。；\u3000", "0123456789+-(),,..; ")
 _TOKEN = re.compile(
     r"(?P<number>(?:[0-9]+(?:,[0-9]+)*\.?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?)"
     r"|(?P<name>[^\W\d]\w*)|`(?P<column>[^`]+)`|(?P<sign>\*\*|[<>=!]=|[-+*/^()<>=,%])|(?P<other>\S)"
@@ -96,11 +97,16 @@ def split_list(text: str) -> list[str]:
     return items
 
 
+def narrowed(text: str) -> str:
+    """With plain digits and punctuation for those of a Chinese or Japanese input method."""
+    # The minus key gives the long-vowel mark, which belongs to a word only after a letter.
+    return re.sub(r"(?<![^\W\d])ー", "-", text).translate(_NARROW)
+
+
 def _normalized(text: str) -> str:
     pieces = re.split(r"(`[^`]*`)", text)
     for at in range(0, len(pieces), 2):
-        raised = re.sub(r"[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", pieces[at]).translate(_SPELLINGS)
-        # This also turns an input method's full-width digits into plain ones.
+        raised = re.sub(r"[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+", r"^\g<0>", narrowed(pieces[at])).translate(_SPELLINGS)
         pieces[at] = unicodedata.normalize("NFKC", raised).translate(_SPELLINGS)
     return "".join(pieces)
 
