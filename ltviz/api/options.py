@@ -75,6 +75,8 @@ class Options:
     editable_text: bool = False
     sweep: Ends | None = None
     fps: float | str | None = None
+    excel: bool = False
+    """A CSV starts with the byte order mark, without which Excel misreads UTF-8."""
 
     @property
     def hidden(self) -> list[object]:
@@ -93,6 +95,8 @@ class Options:
                 raise InputError(f"{name} must be {allowed}, not {quoted(getattr(self, name))}.")
         if self.editable_text and kind != "svg":
             raise InputError("editable_text is for an SVG file.")
+        if self.excel and kind != "csv":
+            raise InputError("excel is for a CSV file.")
         if kind != "gif" and not (self.sweep is None and self.fps is None):
             raise InputError("sweep and fps are for a GIF file.")
         _ = self.frame_ms

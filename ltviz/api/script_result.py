@@ -32,6 +32,7 @@ class ScriptResult(Result):
         editable_text: bool = False,
         sweep: Ends | None = None,
         fps: float | str | None = None,
+        excel: bool = False,
         **finish: Unpack[Finish],
     ) -> Path:
         """Write a PDF, SVG, PNG, CSV or GIF, as the file's ending says.
@@ -39,7 +40,9 @@ class ScriptResult(Result):
         `size`, `title`, `x_label`, `y_label`, `x_range`, `y_range`, `hide`, `style`, `font` and `cursor`
         finish the figure, as the options of `ltviz export` do.
         """
-        options = Options(figure, dpi=dpi, editable_text=editable_text, sweep=sweep, fps=fps, **finish)
+        options = Options(
+            figure, dpi=dpi, editable_text=editable_text, sweep=sweep, fps=fps, excel=excel, **finish
+        )
         _warn(export(self, Path(path), options))
         return Path(path)
 

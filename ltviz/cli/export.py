@@ -32,6 +32,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
     add("--editable-text", action="store_true", help="in an SVG, text instead of outlines")
     add("--sweep", metavar="A:B", help="the first and last value of a GIF")
     add("--fps", metavar="N", help="a GIF's frames per second")
+    add("--excel", action="store_true", help="start a CSV with the byte order mark that Excel needs")
 
 
 def with_values_attached(words: list[str]) -> list[str]:

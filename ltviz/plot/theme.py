@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ltviz.core.marks import Dash, Palette, Role, Symbol, Weight
 from ltviz.resources import RESOURCES
 
-FONT_FAMILY = "Inter ltviz"
+FONT_FAMILY = "ltviz Sans"
 FONT_FILES = sorted((RESOURCES / "fonts").glob("*.ttf"))
 
 

@@ -110,7 +110,9 @@ def test_the_serif_sets_raised_digits_and_accents_in_the_font_of_the_formulas():
     text = pypdfium2.PdfDocument(stream.getvalue())[0].get_textpage().get_text_range()
     assert "10⁻¹⁵" in text and "log₂ n" in text
     assert b"STIXTwoMath" in stream.getvalue()
-    assert not any(name in stream.getvalue() for name in (b"DejaVu", b"Inter", b"LastResort", b"STIXGeneral"))
+    assert not any(
+        name in stream.getvalue() for name in (b"DejaVu", b"ltvizSans", b"LastResort", b"STIXGeneral")
+    )
     assert [(each.content, each.bold) for each in pieces("R̂ is 10⁻¹⁵", True, True)] == [
         ("R̂", False),
         (" is 10", True),

@@ -169,6 +169,7 @@ class Typeset(Text):
                 face = font(float(self.get_fontsize()), each.bold, formula, self._serif)
                 words = Text(left, 0, inert(formula), color=color, fontproperties=face, transform=place)
                 words.set(rotation=self.get_rotation(), rotation_mode="anchor", usetex=False)
+                words.set_path_effects(self.get_path_effects())
                 yield words
             left += each.width
 

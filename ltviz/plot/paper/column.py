@@ -20,7 +20,7 @@ from ltviz.plot.shapes import LINE_HEIGHT, Label
 
 
 def _italic(text: str, size: float, bold: bool, serif: bool) -> FontProperties:
-    # Of the serif fonts, the one that has a bold has an italic too. Inter has no bold italic.
+    # Of the serif fonts, the one that has a bold has an italic too. The sans has no bold italic.
     face = font(size, bold or serif, text, serif)
     face.set_weight("bold" if bold and serif else "normal")
     face.set_style("italic")

@@ -15,6 +15,7 @@ import matplotlib
 from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.font_manager import FontProperties
+from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 
@@ -60,6 +61,23 @@ def missing_glyphs(figure: Artist) -> list[str]:
     return [
         f"No installed font has {examples}, so boxes stand there. Install a font that does, such as Noto."
     ]
+
+
+def outline_unembeddable(figure: Artist) -> None:
+    """For a PDF. matplotlib would embed a font with CFF outlines as TrueType, which is malformed."""
+    for text in figure.findobj(Text):
+        face = text.get_fontproperties().copy()
+        for family in text.get_fontfamily():
+            face.set_family(family)
+            if not _is_truetype(font_manager.findfont(face)):
+                text.set_path_effects(text.get_path_effects() or [Normal()])
+
+
+@cache
+def _is_truetype(file: str) -> bool:
+    """A font with CFF outlines has version 0.5 of this table."""
+    profile = font_manager.get_font(file).get_sfnt_table("maxp")
+    return profile is not None and profile["version"] == (1, 0)
 
 
 def font(size: float, bold: bool = False, text: str = "", serif: bool = False) -> FontProperties:

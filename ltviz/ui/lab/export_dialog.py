@@ -186,7 +186,7 @@ class ExportDialog(QDialog):
         """Only those that differ from the command's defaults. The figure's edits go into the result."""
         figure, kind = self.what.currentData() or None, self.kind.currentData()
         if kind == "csv":
-            return Options(figure)
+            return Options(figure, excel=True)
         size = self.preset.currentData() or "x".join(side.text() for side in self.sides)
         ends, cursor, gif = (
             tuple(box.text() for box in self.sweep),
