@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ltviz import __version__
-from ltviz.cli import export, grade, practice
+from ltviz.cli import desktop, export, grade, practice
 from ltviz.cli.common import READ_OPTIONS, ROLES, answer, reading_of, request_of, roles_of
 from ltviz.cli.streams import in_dialogs, on_console
 from ltviz.core.errors import InputError, quoted
@@ -28,8 +28,8 @@ def windowed(argv: Sequence[str] | None = None) -> int:
 
 def _perform(name: str, words: list[str]) -> int:
     # A second BLAS thread slows the small problems here, and takes a core from the window.
-    for library in ("OPENBLAS", "OMP", "MKL"):
-        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
+    for limit in ("OPENBLAS_NUM", "OMP_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
+        os.environ.setdefault(f"{limit}_THREADS", "1")
     arguments = _parser(name).parse_args(export.with_values_attached(words))
     return (_COMMANDS[name] if name else _window)(arguments) or 0
 
@@ -65,7 +65,7 @@ def _parser(command: str) -> argparse.ArgumentParser:
             add_reading(f"--{option}", help=meaning)
         add_reading("--transpose", action="store_true", help="the file has a column for each example")
         add_reading("--role", metavar="COLUMN=WORD", action="append", default=[], help=ROLES)
-    if command not in ("", "export"):
+    if command not in ("", "export", "desktop"):
         add("--json", action="store_true", help="print strict JSON")
     return parser
 
@@ -162,10 +162,12 @@ _COMMANDS: dict[str, Callable[[argparse.Namespace], None]] = {
     "lessons": _lessons,
     "practice": practice.run,
     "grade": grade.run,
+    "desktop": desktop.run,
 }
 _OPTIONS: dict[str, Callable[[argparse.ArgumentParser], None]] = {
     "export": export.add_options,
     "practice": practice.add_options,
     "grade": grade.add_options,
+    "desktop": desktop.add_options,
 }
 """Of the commands that have a module of their own."""

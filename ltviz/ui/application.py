@@ -13,7 +13,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QStandardPaths, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QStandardPaths, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ltviz.ui.kit.widgets import tell
@@ -30,6 +31,21 @@ _COLLECT_MS, _YOUNG_ROUNDS_PER_FULL = 500, 240
 _ENDING_SECONDS, _LONGEST_CALL_SECONDS = 0.3, 600
 # A second signal after this long ends a program that no longer answers.
 _INSISTING_SECONDS = 5
+
+
+class Application(QApplication):
+    file_opened = Signal(Path)
+    """macOS hands over a file that is double-clicked, or dropped on the Dock icon, as an event."""
+
+    def __init__(self) -> None:
+        # At launch it does so with every word of the command line too, and Qt drops those that it was given.
+        super().__init__(["ltviz", *(word for word in sys.orig_argv[1:] if not word.startswith("-"))])
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_opened.emit(Path(event.file()))
+            return True
+        return super().event(event)
 
 
 class ProcessGuard(QObject):
@@ -79,9 +95,11 @@ def prepare_process() -> QApplication:
     # At a normal exit Python unwinds its remaining threads, which aborts if one is inside C++.
     atexit.register(end_work, _LONGEST_CALL_SECONDS)
     switch_threads_often()
-    application = QApplication.instance() or QApplication(["ltviz"])
+    application = QApplication.instance() or Application()
     assert isinstance(application, QApplication)
     application.setApplicationName("ltviz")
+    # Wayland finds the icon and the menu entry by this name.
+    application.setDesktopFileName("ltviz")
     return application
 
 
@@ -122,6 +140,8 @@ def run_window(request: "Request | None") -> int:
     sys.excepthook = ProcessGuard(window).hook
     _leave_on_signals(window)
     application.commitDataRequest.connect(window.keep_everything)
+    if isinstance(application, Application):
+        application.file_opened.connect(window.intake.take_file)
     window.show()
     gc.freeze()
     status = application.exec()

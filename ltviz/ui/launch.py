@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import socket
 import sys
 from importlib.util import find_spec
 from pathlib import Path
@@ -20,33 +21,66 @@ _OPENS_DISPLAY = "libxcb.so.1"
 _WINDOWS_ERROR_ICON = 0x10
 
 
-def _check_display() -> None:
-    """On Linux, Qt aborts without a display or an X11 library, and blames the wrong one."""
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    if (
-        sys.platform != "linux"
-        or platform not in ("", "xcb")
-        or (os.environ.get("WAYLAND_DISPLAY") and not platform)
-    ):
-        return
-    display = os.environ.get("DISPLAY")
-    if not display:
-        raise InputError(
-            "There is no display: neither DISPLAY nor WAYLAND_DISPLAY is set. "
-            "`ltviz run` and `ltviz export` work without one."
-        )
-    package = find_spec("PySide6")
-    assert package is not None and package.origin is not None
+def _load(library: str) -> ctypes.CDLL:
     try:
-        for plugin in Path(package.origin).parent.glob("Qt/plugins/platforms/libqxcb.so"):
-            ctypes.CDLL(str(plugin))
-        xcb = ctypes.CDLL(_OPENS_DISPLAY)
+        return ctypes.CDLL(library)
     except OSError as error:
         raise InputError(f"Qt cannot load a library ({error}). {_ADVICE}") from error
+
+
+def _load_plugin(platform: str) -> None:
+    package = find_spec("PySide6")
+    assert package is not None and package.origin is not None
+    for plugin in Path(package.origin).parent.glob(f"Qt/plugins/platforms/libq{platform}.so"):
+        _load(str(plugin))
+
+
+def _check_wayland(display: str) -> None:
+    with socket.socket(socket.AF_UNIX) as compositor:
+        try:
+            compositor.connect(str(Path(os.environ.get("XDG_RUNTIME_DIR", ""), display)))
+        except OSError as error:
+            raise InputError(f"The display {display}, named by WAYLAND_DISPLAY, cannot be opened.") from error
+    _load_plugin("wayland")
+
+
+def _check_x11(display: str) -> None:
+    _load_plugin("xcb")
+    xcb = _load(_OPENS_DISPLAY)
     xcb.xcb_connect.restype = ctypes.c_void_p
     # The connection stays open: some servers reset, and refuse Qt, when their last client leaves.
     if xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None))):
         raise InputError(f"The display {display}, named by DISPLAY, cannot be opened.")
+
+
+def _check_display() -> None:
+    """On Linux, Qt aborts without a display or one of its libraries, and blames the wrong one."""
+    wanted = os.environ.get("QT_QPA_PLATFORM") or "wayland;xcb"
+    checks = {"wayland": ("WAYLAND_DISPLAY", _check_wayland), "xcb": ("DISPLAY", _check_x11)}
+    if sys.platform != "linux" or not set(wanted.split(";")) <= checks.keys():
+        return
+    faults = []
+    for platform in wanted.split(";"):
+        variable, check = checks[platform]
+        if display := os.environ.get(variable):
+            try:
+                check(display)
+            except InputError as fault:
+                faults.append(str(fault))
+            else:
+                if faults:
+                    os.environ["QT_QPA_PLATFORM"] = platform
+                return
+    if os.environ.get("WAYLAND_SOCKET"):  # A connection that is open already.
+        return
+    unset = (
+        f"QT_QPA_PLATFORM asks for {wanted}, but {checks[wanted][0]} is not set"
+        if wanted in checks
+        else "neither DISPLAY nor WAYLAND_DISPLAY is set"
+    )
+    raise InputError(
+        " ".join(faults) or f"There is no display: {unset}. `ltviz run` and `ltviz export` work without one."
+    )
 
 
 def _check_qt() -> None:
