@@ -5,7 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QFocusEvent, QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtGui import (
+    QContextMenuEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication
 
 from ltviz.core.frame import Axis, Figure
 from ltviz.core.gesture import Gesture
@@ -38,7 +46,7 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, -1),
     Qt.Key.Key_Down: (0, 1),
 }
-_DRAG_THRESHOLD = 4
+_LINE_SLACK = 4
 _TIPS = {
     "series": "Click to hide or show",
     "x_range": "Double-click to type a range",
@@ -52,6 +60,12 @@ class _Press:
     start: QPointF
     view: Viewport
     moved: bool = False
+
+    @property
+    def slack(self) -> int:
+        """How far a click may slip, as a tap does. A line takes no clicks, so its drag starts sooner."""
+        on_line = self.target and isinstance(self.target.mark, Rule)
+        return _LINE_SLACK if on_line else QApplication.startDragDistance()
 
 
 class FigureView(Canvas):
@@ -211,7 +225,7 @@ class FigureView(Canvas):
             self._hover(at)
             return
         shift = at - press.start
-        if not press.moved and shift.manhattanLength() > _DRAG_THRESHOLD:
+        if not press.moved and shift.manhattanLength() > press.slack:
             press.moved = True
             self._fetch(press)
         if press.moved and press.target:
@@ -265,10 +279,20 @@ class FigureView(Canvas):
             self.menu_wanted.emit(event.pos())
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zoom(event.position(), 0.8 ** (event.angleDelta().y() / 120))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if (
+            isinstance(event, QNativeGestureEvent)
+            and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture
+        ):
+            self._zoom(event.position(), math.exp(-event.value()))
+            return True
+        return bool(super().viewportEvent(event))
+
+    def _zoom(self, at: QPointF, factor: float) -> None:
         if not self._press:
-            self._reframe(
-                self.view, event.position(), event.position(), 0.8 ** (event.angleDelta().y() / 120)
-            )
+            self._reframe(self.view, at, at, factor)
 
     def _reframe(self, view: Viewport, grabbed: QPointF, placed: QPointF, factor: float) -> None:
         """Zoom by `factor` and bring the grabbed spot to `placed`, within the lab's own or a typed range."""
@@ -316,7 +340,7 @@ class FigureView(Canvas):
             self.zoomed.emit(None, None)
         elif key in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             at = QPointF(self.rect().center()) if self._cursor is None else self._cursor
-            self._reframe(self.view, at, at, 1.25 if key == Qt.Key.Key_Minus else 0.8)
+            self._zoom(at, 1.25 if key == Qt.Key.Key_Minus else 0.8)
         elif self._cursor is not None and key in _ARROWS:
             self._nudge(target, self._cursor, _ARROWS[key], 1 if fine else 10)
         elif target and _is_annotation(target) and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):

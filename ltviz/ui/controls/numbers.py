@@ -76,6 +76,8 @@ class NumberControl(Control[Ranged[Any]]):
     def display(self, value: Any) -> None:
         field, slider, limits = self.field, self._slider, self.session.limits(self.field)
         self._entry.display(field.text(value))
+        # Qt tells a screen reader the handle's position, which is seldom the value.
+        slider.setAccessibleName(f"{field.label}, {field.text(value)}")
         low, high = map(round, field.span(limits)) if self._counts() else (0, _POSITIONS)
         slider.blockSignals(True)
         slider.setRange(low, high)

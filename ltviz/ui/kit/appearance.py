@@ -2,7 +2,7 @@
 
 from string import Template
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -30,6 +30,8 @@ class Appearance(QObject):
         self.concealed = False
         """The findings are hidden, so that a class can guess."""
         QApplication.setStyle("Fusion")
+        # By default macOS lets Tab reach only text boxes and lists.
+        QApplication.styleHints().setTabFocusBehavior(Qt.TabFocusBehavior.TabFocusAllControls)
         QApplication.setFont(font(TEXT_SIZE))
         self.set(dark)
 

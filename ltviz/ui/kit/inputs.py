@@ -1,8 +1,8 @@
-"""Menus and text boxes."""
+"""Menus, tabs and text boxes."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItemModel, QWheelEvent
-from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QStyledItemDelegate
+from PySide6.QtWidgets import QComboBox, QLineEdit, QPlainTextEdit, QStyledItemDelegate, QTabBar
 
 from ltviz.core.errors import InputError
 from ltviz.core.expressions.parsing import ExpressionError
@@ -32,6 +32,15 @@ class TextBox(QPlainTextEdit):
     def __init__(self, text: str = "") -> None:
         super().__init__(text, tabChangesFocus=True)
         self.setAcceptDrops(False)
+
+
+class Tabs(QTabBar):
+    def __init__(self) -> None:
+        super().__init__(expanding=False, drawBase=False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        # A swipe on a touchpad would run through every tab.
+        event.ignore()
 
 
 class Menu(QComboBox):

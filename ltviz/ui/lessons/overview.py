@@ -61,7 +61,7 @@ class CourseDialog(QDialog):
         more = button("Practice with fresh problems…", self.accept)
         more.clicked.connect(lambda: practice())
         head = row(label("From overfitting to PCA", "heading", wrap=False), None, more)
-        self.setLayout(column(head, summary, self._area, margin=16))
+        self.setLayout(column(head, summary, self._area, row(None, button("Close", self.reject)), margin=16))
 
     def showEvent(self, event: object) -> None:
         if self._suggested:

@@ -66,7 +66,8 @@ class TopicsDialog(_Dialog):
             *(self._card(each.id, each.title) for each in TOPICS.values()),
         ]
         head = row(label("Practice", "heading"), None, self.length)
-        self.setLayout(column(head, about, scrolling(holder(column(*cards, None, gap=6))), margin=16))
+        foot = row(None, button("Close", self.reject))
+        self.setLayout(column(head, about, scrolling(holder(column(*cards, None, gap=6))), foot, margin=16))
 
     def _card(self, topic: str | None, title: str) -> QWidget:
         kinds = [kind.id for kind in kinds_of(topic)]

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import (
     QListWidgetItem,
     QScrollArea,
     QStackedWidget,
-    QTabBar,
     QWidget,
 )
 
@@ -22,7 +21,7 @@ from ltviz.core.field import Json
 from ltviz.core.locks import default_unlocked
 from ltviz.core.scene import Scene
 from ltviz.ui.kit.appearance import Appearance
-from ltviz.ui.kit.inputs import LineBox, Menu, TextBox
+from ltviz.ui.kit.inputs import LineBox, Menu, Tabs, TextBox
 from ltviz.ui.kit.widgets import ask, button, column, holder, label, row, scrolling
 from ltviz.ui.scenes.form import QUESTION_TEXTS, Form, filled, flaw, form_of, series_names, too_long
 from ltviz.ui.scenes.preview import Passage, Preview
@@ -167,7 +166,7 @@ class SceneEditor(QDialog):
         for name, widget, _ in self._rows:
             self._asking.addRow(name, widget)
         self._pages = QStackedWidget()
-        self.tabs = QTabBar(drawBase=False, expanding=False)
+        self.tabs = Tabs()
         self.tabs.setObjectName("lab-tabs")
         for name, page in (("Text", words), ("Question", self._asking)):
             page.setContentsMargins(0, 0, 8, 0)

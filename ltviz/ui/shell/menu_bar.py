@@ -1,6 +1,7 @@
 """Adding commands to the window's menus."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
@@ -8,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu
 from ltviz.ui.kit.widgets import after_typing
 
 Key = QKeySequence.StandardKey
+_MAC = sys.platform == "darwin"
 
 
 class MenuBar:
@@ -21,7 +23,16 @@ class MenuBar:
         self.menu = self.window.menuBar().addMenu(title)
         return self.menu
 
-    def add(self, text: str, do: Callable[[], object], *keys: str | Key, checkable: bool = False) -> QAction:
+    def add(
+        self,
+        text: str,
+        do: Callable[[], object],
+        *keys: str | Key,
+        checkable: bool = False,
+        on_mac: Sequence[str] = (),
+    ) -> QAction:
+        """`on_mac` replaces the keys there, where Qt's Ctrl is ⌘ and its Meta is the Control key."""
+        keys = tuple(on_mac) if on_mac and _MAC else keys
         action = self.menu.addAction(text)
         action.setCheckable(checkable)
         bindings = [

@@ -130,10 +130,11 @@ class Menus(QObject):
     def _view(self) -> None:
         appearance, menu = self._appearance, self._begin("&View")
         # Clickers send all of these.
-        self._add("&Present", self._presenter.start, "F5", "Shift+F5", "Ctrl+Shift+Return", "F11")
+        starts = "F5", "Shift+F5", "Ctrl+Shift+Return"
+        self._add("&Present", self._presenter.start, *starts, "F11", on_mac=starts[::-1])
         self._add("&Next scene", partial(self._presenter.step, 1), "PgDown")
         self._add("Pre&vious scene", partial(self._presenter.step, -1), "PgUp")
-        self._add("&Scene list", self._drawer.toggle_scenes, "F4")
+        self._add("&Scene list", self._drawer.toggle_scenes, "F4", on_mac=["Ctrl+Alt+S", "F4"])
         menu.addSeparator()
         self._add(
             "&Hide the finding", lambda: appearance.conceal(not appearance.concealed), "H", checkable=True
@@ -142,12 +143,18 @@ class Menus(QObject):
         add_compose_commands(self._bar, self._labs)
         self._add("Go &back", self._escape, "Esc")
         menu.addSeparator()
-        self._add("Next &lab", partial(self._step_lab, 1), "Ctrl+Tab", "Ctrl+PgDown")
-        self._add("Previous l&ab", partial(self._step_lab, -1), "Ctrl+Shift+Tab", "Ctrl+PgUp")
+        for text, way, tab, page in (
+            ("Next &lab", 1, "Tab", "PgDown"),
+            ("Previous l&ab", -1, "Shift+Tab", "PgUp"),
+        ):
+            # ⌘Tab switches between programs.
+            on_mac = [f"Meta+{tab}", f"Ctrl+{page}"]
+            self._add(text, partial(self._step_lab, way), f"Ctrl+{tab}", f"Ctrl+{page}", on_mac=on_mac)
         dark = self._add(
             "&Dark theme", lambda: self.theme_chosen.emit(not appearance.theme.dark), "Ctrl+T", checkable=True
         )
         dark.setChecked(appearance.theme.dark)
+        appearance.changed.connect(lambda: dark.setChecked(appearance.theme.dark))
 
     def _toggle_play(self) -> None:
         session = self._labs.page.session
@@ -176,7 +183,7 @@ class Menus(QObject):
 
     def _help(self) -> None:
         self._begin("&Help")
-        self._add("&Why? What to try", self._drawer.toggle_note, "F1")
+        self._add("&Why? What to try", self._drawer.toggle_note, "F1", on_mac=["Ctrl+/", "F1"])
         self._add("&Mouse and keyboard", self._explain_input)
         self._add("&About ltviz", self._about).setMenuRole(QAction.MenuRole.AboutRole)
 
@@ -184,7 +191,7 @@ class Menus(QObject):
         tell(
             self._window,
             "Drag points, rings and lines with a grip. A right click deletes a point, or opens the "
-            "figure's menu. The wheel zooms, and a zoomed figure pans.\n\n"
+            "figure's menu. The wheel or a pinch zooms, and a zoomed figure pans.\n\n"
             f"Tab reaches every control and figure. In a figure, {KEYBOARD_HINT}\n\n"
             "Boxes take 0.05, 5%, 1e-3, 0.1/35 and 3^10+1. The menus list the other shortcuts.",
         )
@@ -193,6 +200,7 @@ class Menus(QObject):
         credits = (RESOURCES / "data" / "CREDITS.md").read_text(encoding="utf-8")
         tell(
             self._window,
-            f"ltviz {__version__}: statistical learning theory that you can touch.\nThe typeface is Inter.",
+            f"ltviz {__version__}: statistical learning theory that you can touch.\n"
+            "The typeface is derived from Inter.",
             credits,
         )

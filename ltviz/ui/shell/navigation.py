@@ -1,9 +1,9 @@
 """The tabs: one per topic, and under them one per lab of that topic."""
 
 from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtWidgets import QTabBar
 
 from ltviz.labs.catalog import CATALOG
+from ltviz.ui.kit.inputs import Tabs
 from ltviz.ui.kit.widgets import set_kind
 
 _TOPICS = {
@@ -12,8 +12,8 @@ _TOPICS = {
 }
 
 
-def _tabs(name: str, meaning: str) -> QTabBar:
-    tabs = QTabBar(expanding=False, drawBase=False)
+def _tabs(name: str, meaning: str) -> Tabs:
+    tabs = Tabs()
     tabs.setObjectName(name)
     tabs.setAccessibleName(meaning)
     tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -48,8 +48,9 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("ltviz"))
         self._closing = False
         self.autosaver = autosaver = Autosaver(Autosave(home), self)
-        system_is_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        self.appearance = appearance = Appearance(self, autosaver.preference("dark", system_is_dark))
+        system = QGuiApplication.styleHints()
+        self.appearance = appearance = Appearance(self, self._wants_dark(system.colorScheme()))
+        system.colorSchemeChanged.connect(self._follow_system)
         self.labs = labs = LabPages(autosaver, appearance, self)
         self.lecture = lecture = Lecture(self, autosaver)
         self.tutor = tutor = Tutor(labs, autosaver, appearance, self)
@@ -166,6 +167,13 @@ class MainWindow(QMainWindow):
     def set_dark(self, dark: bool) -> None:
         self.autosaver.prefer("dark", dark)
         self.appearance.set(dark)
+
+    def _wants_dark(self, system: Qt.ColorScheme) -> bool:
+        return self.autosaver.preference("dark", system == Qt.ColorScheme.Dark)
+
+    def _follow_system(self, system: Qt.ColorScheme) -> None:
+        if (dark := self._wants_dark(system)) != self.appearance.theme.dark:
+            self.appearance.set(dark)
 
     def look_up(self, term: str) -> None:
         """Prose calls this on its window for a link to the glossary."""
