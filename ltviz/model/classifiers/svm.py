@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations
 
 import numpy as np
@@ -13,11 +13,12 @@ from ltviz.model.classifiers.kernels import Basis, Centers, Monomials
 from ltviz.model.classifiers.linear import DIGITS, as_scores
 from ltviz.model.learning.decision import Decision, Labeled, Scale, ScoringClassifier
 from ltviz.model.learning.learner import NoFitError
-from ltviz.model.progress import Progress, part_of
+from ltviz.model.progress import Progress, part_of, watched
 
 _MOST_MONOMIALS = 300
 _MOST_WORK = 4e9
 """The rows times the squared rank of a kernel matrix that is still factored."""
+_QUICK_ROWS = 1000
 _EASY_C = 100
 """Up to this C, libsvm is quick and its 32-bit kernel is exact enough."""
 _HARD_C = 1e18
@@ -162,7 +163,8 @@ def _by_libsvm(
     # Under a heavy penalty f is nearly flat, and its small differences still decide the support.
     tolerance = 1e-5 * min(c * centers.diagonal().mean(), 1)
     progress(0)
-    model = _quiet_svc()(C=c, tol=tolerance, max_iter=20 * len(x) + 5000, **kernel).fit(x, signs)
+    fit = partial(_quiet_svc()(C=c, tol=tolerance, max_iter=20 * len(x) + 5000, **kernel).fit, x, signs)
+    model = watched(fit, progress) if len(x) > _QUICK_ROWS else fit()
     basis, weights, done = centers.some(model.support_), model.dual_coef_[0], not model.fit_status_
     square = max(float(weights @ basis.sum(weights, basis.centers, progress)), 0)
     if not done:
