@@ -38,6 +38,8 @@ class Mark:
     """A free-text answer."""
     unjudged: str = ""
     """Why it could not be judged."""
+    answers: Sequence[str] = ()
+    """The attempts in words, in order."""
 
     @property
     def earned(self) -> bool:
@@ -153,7 +155,16 @@ class _Judge:
         except (ArithmeticError, LookupError, MemoryError, ValueError) as error:
             # An edited file can hold values that no use of the lab leads to.
             return Mark(unjudged=f"The lab fails on it ({type(error).__name__}).")
-        return Mark(outcome, len(attempts))
+        return Mark(outcome, len(attempts), answers=[_in_words(scene, each) for each in attempts])
+
+
+def _in_words(scene: Scene, answer: Answer) -> str:
+    if isinstance(answer, State):
+        built = within_locks(scene, answer)
+        changed = (f"{each.label}: {each.text(built[each])}" for each in built.differences(scene.state))
+        return "; ".join(changed) or "Nothing changed"
+    options = scene.question.options if scene.question else ()
+    return {str(place): option.text for place, option in enumerate(options)}.get(answer, answer)
 
 
 def grade(lesson: Document, files: dict[Path, str], report: Report = unreported) -> Marks:

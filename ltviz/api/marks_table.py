@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ltviz.api.grading import Marks, Paper
+from ltviz.api.grading import Mark, Marks, Paper
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.wording import count
 from ltviz.files.atomic import replacing
@@ -31,6 +31,15 @@ def remarks(paper: Paper) -> Iterator[str]:
     for number, mark in enumerate(paper.marks, 1):
         if mark.unjudged:
             yield f"Q{number} is not judged. {mark.unjudged}"
+
+
+def attempts_in_words(mark: Mark) -> str:
+    lines = [
+        f"{'Right' if mark.earned and number == mark.attempts else 'Wrong'}: {answer}"
+        for number, answer in enumerate(mark.answers, 1)
+    ]
+    lines += ["The solution was shown."] * (mark.outcome == "shown")
+    return printable("\n".join(lines) or mark.unjudged or "No answer.")
 
 
 def notices(marks: Marks) -> list[str]:

@@ -11,6 +11,7 @@ from ltviz.core.view import Annotation, View
 from ltviz.files.loading import unreported
 from ltviz.ui.lab.exportable import Exportable
 from ltviz.ui.lab.inline_editor import InlineEditor
+from ltviz.ui.lab.readout_dialog import ReadoutDialog
 from tests.driving import (
     LEFT,
     control,
@@ -281,3 +282,18 @@ def test_figures_whose_names_have_no_room_are_in_a_menu(window):
     bar.others.menu().aboutToShow.emit()
     bar.others.menu().actions()[-1].trigger()
     assert hidden[-1] in views(window)
+
+
+def test_a_view_without_the_line_of_readouts_still_offers_them(window):
+    window.open_lab("sample-complexity")
+    settle(window)
+    assert not window.page.stage.readouts.isVisible()
+    press(window.page.stage, "Readouts…")
+    assert dialog(window, ReadoutDialog).isVisible()
+
+
+def test_a_picture_that_stands_in_for_another_is_offered_once(window):
+    session = window.open_lab("bootstrap").session
+    session.load(session.lab.defaults, View(("distribution",)))
+    settle(window)
+    assert len(window.page.stage.figure_bar.links) == 1

@@ -49,6 +49,8 @@ def test_homework_is_done_over_two_launches_handed_in_and_marked(launch, tmp_pat
         marking.table.verticalHeaderItem(0).text() == "Zoë O'Neil"
         and "essay.pdf" in marking.notices.toPlainText()
     )
+    marking.table.setCurrentCell(0, 5)
+    assert [line.split(":")[0] for line in marking.cell.toPlainText().splitlines()] == ["Wrong", "Right"]
     marking.save(tmp_path / "marks.csv")
     finish_waiting(window)
     written = (tmp_path / "marks.csv").read_text(encoding="utf-8-sig")

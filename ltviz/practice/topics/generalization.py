@@ -1,6 +1,7 @@
 """The parts of an error, and Rademacher complexity."""
 
 import math
+from dataclasses import replace
 from random import Random
 
 from ltviz.core.question import Facts, LabLink
@@ -77,7 +78,7 @@ def uniform_gap(rng: Random) -> Calculation:
             best + gap: "The best hypothesis can look worse than it is, while the chosen one looks better.",
             2 * gap: "That limits the estimation error. Add the least true error.",
         },
-        link=link,
+        link=replace(link, figures=("bound",)),
     )
 
 
@@ -109,7 +110,8 @@ def rademacher_by_hand(rng: Random) -> Calculation:
 
 @TOPIC.kind("Massart's bound")
 def massart_bound(rng: Random) -> Calculation:
-    n = rng.randint(12, 40)
+    # With more points, a count that is off by one would give the same bound to within the tolerance.
+    n = rng.randint(5, 12)
     name, described, counted = rng.choice(
         (
             ("thresholds", "thresholds (positive on the right)", f"{n} + 1"),
@@ -121,17 +123,23 @@ def massart_bound(rng: Random) -> Calculation:
     return Calculation(
         prompt=r"If a class with outputs $\pm 1$ gives a sample of $n$ points $K$ different labelings, then"
         + formula(r"\mathrm{Rad}_S \leq \sqrt{\frac{2 \ln K}{n}}")
-        + f"What is this bound for {described} on $n = {n}$ different points of the number line?",
+        + f"What is this bound for {described} on $n = {n}$ different points of the number line?"
+        + " One of the labelings has no positive point." * (name == "intervals"),
         answer=bound,
         hint="The class is infinite, but $K$ is not. Count the gaps in which the sign can change.",
         working=f"The points leave {n + 1} gaps, the outer ones included, so $K = {counted} = {labelings}$.",
         result=root(frac(rf"2 \ln({labelings})", n)),
         mistakes={
+            massart(n if name == "thresholds" else math.comb(n, 2) + 1, n): (
+                f"The {n} points leave {n + 1} gaps, with the outer ones."
+            ),
             massart(2**n, n): "The class does not give all $2^n$ labelings.",
             bound / math.sqrt(math.log(10)): NATURAL_LOG,
             bound**2: "The square root is missing.",
         },
-        link=in_lab("rademacher", hypothesis_class=name, points=typed([x] for x in range(n))),
+        link=in_lab(
+            "rademacher", "points", "running", hypothesis_class=name, points=typed([x] for x in range(n))
+        ),
     )
 
 

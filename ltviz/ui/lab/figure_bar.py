@@ -40,7 +40,10 @@ class FigureBar(QWidget):
         for each, menu in ((self.others, rest), (self.compare, comparisons), (self.choose, parts)):
             each.setObjectName("link-menu")
             each.setMenu(menu)
-        self.setLayout(row(self._shelf, self.compare, self.choose, gap=4))
+        self.readouts = button("Readouts…", kind="link")
+        """For a view that leaves out their line."""
+        self.readouts.hide()
+        self.setLayout(row(self._shelf, self.readouts, self.compare, self.choose, gap=4))
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def list_parts(self, menu: CheckMenu) -> None:
@@ -54,7 +57,11 @@ class FigureBar(QWidget):
 
     def _titles(self, but: list[str]) -> dict[str, str]:
         cover, frames = self._cover, self._composer.session.frames.values()
-        figures = (figure for frame in frames for figure in frame.figures if figure.id not in but)
+        figures = [figure for frame in frames for figure in frame.figures]
+        # A lab may list one picture under a second id, where it stands in for another.
+        pictures = {id(each.marks): each for each in figures}
+        shown = {id(each.marks) for each in figures if each.id in but}
+        figures = [each for marks, each in pictures.items() if marks not in shown] if but else figures
         return {f.id: (cover.title(f) if cover else f.title) or f.id.capitalize() for f in figures}
 
     def show_others(self, shown: Frame, cover: Cover | None, steady: bool) -> None:

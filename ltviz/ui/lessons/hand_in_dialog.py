@@ -40,11 +40,12 @@ class HandInDialog(QDialog):
         self.setMinimumWidth(460)
         self._lesson, self._title = lesson, title
         self._moves: list[tuple[Move, ...]] = []
-        blank = []
+        blank, unchecked = [], 0
         for step, scene in enumerate(lesson.scenes):
             if scene.question:
                 self._moves.append(progress.to_hand_in(key, step, scene))
                 blank += [str(step + 1)] * (not self._moves[-1])
+                unchecked += bool(self._moves[-1]) and not progress.standing(key, step)
         missing = label(
             f"Nothing to hand in yet for step{'s' * (len(blank) > 1)} {listing(blank, most=12)}.", "warning"
         )
@@ -52,7 +53,8 @@ class HandInDialog(QDialog):
         self.name.setAccessibleName("Your name")
         save = button("Save…", self._choose, "primary")
         save.setDefault(True)
-        tally = label(", ".join(in_words(progress.standings(key), lesson.questions)) + ".")
+        standings = in_words(progress.standings(key), lesson.questions - unchecked)
+        tally = label(", ".join(standings + [f"{unchecked} built but not checked"] * bool(unchecked)) + ".")
         about = (label(_CONTENTS, "soft"), label(NOT_FOR_EXAMS, "soft"))
         buttons = row(self.problem, button("Not now", self.reject), save)
         buttons.setStretch(0, 1)

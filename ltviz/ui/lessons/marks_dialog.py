@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QTableWidget, QTableWidgetItem, QWidget
 
 from ltviz.api.grading import NOT_FOR_EXAMS, Marks, answer_files, grade
-from ltviz.api.marks_table import check_output, files_to_mark, notices, save_marks, table
+from ltviz.api.marks_table import attempts_in_words, check_output, files_to_mark, notices, save_marks, table
 from ltviz.core.markup import shortened
 from ltviz.core.scene import Document
 from ltviz.core.wording import count
@@ -42,7 +42,7 @@ class MarksDialog(QDialog):
         self.table.currentItemChanged.connect(self._show_cell)
         self._prompt = MathLabel(appearance, kind="strong")
         self.cell, self.notices = TextBox(), TextBox()
-        self.cell.setPlaceholderText("Click a cell to read it in full, with its question.")
+        self.cell.setPlaceholderText("Click a cell to read its question and the student’s answers.")
         for box, name in ((self.cell, "The cell in full"), (self.notices, "To look into")):
             box.setReadOnly(True)
             box.setAccessibleName(name)
@@ -114,10 +114,9 @@ class MarksDialog(QDialog):
 
     def _fill(self) -> None:
         (heads, *rows), view = table(self._marks), self.table
-        prompts = {
-            f"Q{n}": s.question.prompt for n, s in enumerate(self._marks.lesson.asking, 1) if s.question
-        }
-        self._prompts = [prompts.get(str(head).split()[0], "") for head in heads[1:]]
+        places = {f"Q{place + 1}": place for place in range(self._marks.lesson.questions)}
+        self._places = [places.get(str(head).split()[0]) for head in heads[1:]]
+        """Of each column's question, if it has one."""
         view.clear()
         view.setRowCount(len(rows))
         view.setColumnCount(len(heads) - 1)
@@ -136,8 +135,15 @@ class MarksDialog(QDialog):
             view.setColumnWidth(across, min(view.columnWidth(across), _WIDEST_COLUMN))
 
     def _show_cell(self, item: QTableWidgetItem | None) -> None:
-        self._prompt.setText(shortened(self._prompts[item.column()], 400) if item else "")
-        self.cell.setPlainText(item.data(Qt.ItemDataRole.UserRole) if item else "")
+        prompt, text = "", item.data(Qt.ItemDataRole.UserRole) if item else ""
+        if item and (place := self._places[item.column()]) is not None:
+            question = self._marks.lesson.asking[place].question
+            assert question
+            prompt = shortened(question.prompt, 400)
+            if question.kind != "text":
+                text = attempts_in_words(self._marks.papers[item.row()].marks[place])
+        self._prompt.setText(prompt)
+        self.cell.setPlainText(text)
 
     def save(self, output: Path) -> None:
         marks, inputs = self._marks, [*self._files, *filter(None, [self._path])]

@@ -127,7 +127,10 @@ class LessonPanel(QWidget):
         if self.sequel and step == len(self.lesson.scenes) < self.sequel.length:
             self.lesson = replace(self.lesson, scenes=(*self.lesson.scenes, self.sequel.next_scene()))
         if step >= len(self.lesson.scenes):
-            self._progress.reach(self.key, 0)
+            # Continue leads to the first question that is left, and Review to the start.
+            asking = (place for place, scene in enumerate(self.lesson.scenes) if scene.question)
+            left = (place for place in asking if not self._progress.outcome(self.key, place))
+            self._progress.reach(self.key, next(left, 0))
             self.finished.emit()
             return
         scene = self.lesson.scenes[max(step, 0)]

@@ -17,5 +17,6 @@ def ended(standings: Counter[str]) -> int:
 
 def in_words(standings: Counter[str], questions: int) -> list[str]:
     counts = [(standings[each], words) for each, words in STANDINGS.items()]
-    counts.append((questions - ended(standings), "to do"))
+    counts.append((standings["tried"], "tried and open"))
+    counts.append((questions - sum(amount for amount, _ in counts), "to do"))
     return [f"{amount} {words}" for amount, words in counts if amount > 0]

@@ -29,6 +29,7 @@ class Editors(QObject):
             writing, self._open[key] = Writing(key, scene, editor, editor.written), editor
             editor.finished.connect(lambda result: self._finished(writing, result))
             self._lecture.begin_writing(writing)
+            editor.stand_clear_of_the_controls(self._window)
         self._open[key].show()
         self._open[key].raise_()
         self._open[key].activateWindow()

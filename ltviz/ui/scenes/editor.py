@@ -39,6 +39,7 @@ _KINDS = {
 }
 _FORMATTING = "$inline$ and $$displayed$$ LaTeX, **bold**, *italic*, - list, [[glossary term]], {{readout}}"
 _NO_SOLUTION = "To record a solution, or a change to predict, make it in the lab while this window is open."
+_CONTROLS_WIDTH = 300
 
 
 class SceneEditor(QDialog):
@@ -82,6 +83,12 @@ class SceneEditor(QDialog):
         self._computing: Task | None = None
         self._compute()
         self.note.setFocus()
+
+    def stand_clear_of_the_controls(self, window: QWidget) -> None:
+        """They are on the window's left, and a question's solution is set with them."""
+        room = window.geometry()
+        self.resize(min(self.width(), room.width() - _CONTROLS_WIDTH), min(self.height(), room.height()))
+        self.move(room.right() - self.width(), room.top() + max(room.height() - self.height() - 40, 0))
 
     def _build(self, form: Form) -> None:
         lab = self.scene.lab

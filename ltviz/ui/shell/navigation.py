@@ -30,13 +30,16 @@ class Navigation(QObject):
         for topic in _TOPICS:
             self.topics.addTab(topic)
         self.topics.currentChanged.connect(self._choose_topic)
-        # A scene of text is under no topic, so the last one's tab leads back to its lab.
-        self.topics.tabBarClicked.connect(lambda at: self.labs.isHidden() and self._choose_topic(at))
+        self.topics.tabBarClicked.connect(self._come_back)
         self.labs.currentChanged.connect(lambda at: self.chosen.emit(self.labs.tabData(at)))
 
     def _choose_topic(self, place: int) -> None:
-        if place >= 0:
-            self.chosen.emit(self._last[self.topics.tabText(place)])
+        self.chosen.emit(self._last[self.topics.tabText(place)])
+
+    def _come_back(self, place: int) -> None:
+        """A scene of text is under no topic, so the last one's tab leads back to its lab."""
+        if self.labs.isHidden() and place == self.topics.currentIndex():
+            self._choose_topic(place)
 
     def show_lab(self, lab_id: str) -> None:
         away = lab_id not in CATALOG

@@ -104,4 +104,6 @@ class Workspace(QWidget):
         self._left.setVisible(needed != 0 or (opened and not wide))
         self._right.setVisible(opened and wide)
         self._right.setFixedWidth(_NARROW_DRAWER_WIDTH if self._narrow else _DRAWER_WIDTH + 40)
+        if reading:
+            self._right.setMaximumWidth(2**20)
         self._left.setFixedWidth(_DRAWER_WIDTH if opened and not wide else _CONTROLS_WIDTH + 24 * wide)
