@@ -346,7 +346,7 @@ def test_tab_goes_through_the_drawer_then_the_controls_then_the_figures(window):
     for _ in range(45):
         QTest.keyClick(QApplication.focusWidget(), Qt.Key.Key_Tab)
         names.append(QApplication.focusWidget().objectName())
-    places = [names.index(name) for name in ("export-button", "scene-list", "points", "figure-points")]
+    places = [names.index(name) for name in ("export-button", "scene-list", "labeling", "figure-points")]
     assert places == sorted(places)
 
 

@@ -76,7 +76,7 @@ def test_points_are_added_dragged_flipped_and_deleted_with_the_mouse(window):
     view = views(window)["points"]
     assert session.frame.readouts["shattered"]
     QTest.mouseClick(view.viewport(), LEFT, pos=pixel(view, 0, 0))
-    assert "14 of 16" in finding(window)
+    assert "14 of the 16" in finding(window)
     labels = value(window, "labels")
     QTest.mouseClick(view.viewport(), LEFT, pos=pixel(view, 0, 3))
     settle(window)
@@ -106,7 +106,7 @@ def test_points_are_moved_with_the_keyboard_and_typed(window):
     box = control(window, QPlainTextEdit, "points")
     box.setPlainText("0.1,0.3; 0.2,0.2; 0.3,0.1")
     QTest.keyClick(box, Qt.Key.Key_Return)
-    assert "6 of 8" in finding(window)
+    assert "6 of the 8" in finding(window)
 
 
 def test_a_slider_drag_is_one_step_to_undo_and_moves_no_figure(window):

@@ -15,7 +15,7 @@ from ltviz.labs.common.figures.spectrum import (
     spectrum_figure,
     tie_warnings,
 )
-from ltviz.labs.common.fitting.views import with_everything
+from ltviz.labs.common.fitting.views import plain_view, with_everything
 from ltviz.model.pca import clouds
 from ltviz.model.pca.components import Components
 
@@ -314,7 +314,7 @@ LAB = lt.Lab(
         lt.Preset("near-plane", "Three columns, two dimensions", {"data": NEAR_PLANE}),
     ),
     opening={"show": "rows"},
-    view=lt.View(lines=("finding", "about", "hint")),
+    view=plain_view(),
     adjust=adjust,
     about=lt.about_table,
 )
