@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import ltviz
+from ltviz.core.context import Context
 from ltviz.core.cover import Cover
 from ltviz.core.dataset import Table
 from ltviz.core.errors import InputError
@@ -18,6 +19,7 @@ from ltviz.core.gesture import Gesture
 from ltviz.core.memo import memory_blocks
 from ltviz.core.wording import number
 from ltviz.files.sources import Source
+from ltviz.labs.catalog import load_lab
 from ltviz.labs.common.fitting.selecting import seeded_folds
 from ltviz.labs.topics.selection.regularization import LAB
 
@@ -301,3 +303,16 @@ def test_a_click_sets_lambda_even_from_zero(model):
 def test_what_is_presented_does_not_grow_with_the_table():
     result = run(data=np.random.default_rng(0).normal(size=(20_000, 4))).computed
     assert sum(memory_blocks(result).values()) < 100_000
+
+
+@pytest.mark.parametrize("model", ["columns", "polynomial"])
+def test_a_slow_fit_shows_its_weights_before_its_validation(model, monkeypatch):
+    monkeypatch.setattr(Context, "elapsed", 1.0)
+    lab, early = load_lab("regularization"), []
+    state = lab.set(lab.defaults, {"model": model})
+    context = Context(listener=lambda progress: progress.partial and early.append(progress.partial()))
+    final, first = lab.present(state, lab.result(state, context)), lab.present(state, early[0])
+    kept = final.finding.split(". Its")[0]
+    assert first.finding == f"{kept}. Validating…"
+    with pytest.raises(InputError, match="still being fitted"):
+        lab.react(state, early[0], Gesture("action", mark="least"))

@@ -42,13 +42,17 @@ def degree_axis(top: int) -> lt.Axis:
     return lt.Axis("Degree", -0.5, top + 0.5, integer=True)
 
 
-def error_axis(scores: Scores, training: lt.Floats, variance: float) -> lt.Axis:
-    """A log axis around the least error, which wild fits and exact ones run off."""
-    variance = variance or 1.0
-    best = max(float(scores.error[scores.best]), variance * 1e-5)
+def error_axis(scores: Scores | None, training: lt.Floats, variance: float) -> lt.Axis:
+    """A log axis around the least error, which wild fits and exact ones run off.
+
+    Until there are scores, the training errors stand in for them.
+    """
+    variance, errors = variance or 1.0, scores.error if scores else training
+    best = max(float(errors[scores.best] if scores else errors.min()), variance * 1e-5)
     inexact = float(np.min(training, where=np.greater(training, 0), initial=best))
-    low = max(min(inexact, best - float(scores.standard_error[scores.best])), best / 8)
-    high = min(float(np.nanmax(scores.error)), 4 * max(variance, best))
+    spread = float(scores.standard_error[scores.best]) if scores else 0.0
+    low = max(min(inexact, best - spread), best / 8)
+    high = min(float(np.nanmax(errors)), 4 * max(variance, best))
     return lt.Axis(
         "Mean sq. error",
         _rounded(low / 1.05, up=False),

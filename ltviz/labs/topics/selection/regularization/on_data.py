@@ -1,5 +1,6 @@
 """The two experiments that fit data: their pages, readouts and buttons."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -21,46 +22,51 @@ class _Scored(ChosenWeights):
 
     @property
     def training_error(self) -> float:
-        return float(SQUARED.cleaned(self.of.fit.training(self.strength), self.of.validated.y_range)[0])
+        return float(SQUARED.cleaned(self.of.fit.training(self.strength), self.of.y_range)[0])
 
     @property
     def test_error(self) -> float | None:
         errors = self.of.test_errors
-        return float(SQUARED.cleaned(errors(self.strength), self.of.validated.y_range)[0]) if errors else None
+        return float(SQUARED.cleaned(errors(self.strength), self.of.y_range)[0]) if errors else None
 
     @property
     def least(self) -> float:
-        scores = self.of.validated.scores
+        scores = self.of.scores
         return float(scores.error[scores.best])
 
     @property
     def within_one_se(self) -> bool:
-        scores = self.of.validated.scores
+        scores = self.of.scores
         return bool(self.error <= self.least + scores.standard_error[scores.best])
+
+
+def _validating(name: str, label: str, read: Callable[[_Scored], object]) -> lt.Readout[_Scored]:
+    return lt.Readout(name, label, lambda s: read(s) if s.of.validated else None)
 
 
 READOUTS = lt.Readouts[_Scored](
     lt.Readout("training_error", "Training error", lambda s: s.training_error, shown=True),
-    lt.Readout("cv_error", "Held-out error", lambda s: s.error, shown=True),
+    lt.Readout("cv_error", "Held-out error", lambda s: s.error if s.of.validated else "…", shown=True),
     lt.Readout("test_error", "Test error", lambda s: s.test_error, shown=True),
     *SOLUTION_READOUTS,
     lt.Readout("target_column", "The column that is predicted", lambda s: s.of.target),
     lt.Readout("intercept", "The intercept b, for centered features", lambda s: s.of.fit.intercept),
-    lt.Readout("best_lambda", "λ of least held-out error, among those tried", lambda s: s.of.best),
-    lt.Readout("one_se_lambda", "Largest λ within one standard error", lambda s: s.of.one_se),
-    lt.Readout("best_cv_error", "Least held-out error", lambda s: s.least),
-    lt.Readout("excess_over_best", "Held-out error above the least", lambda s: s.error - s.least),
-    lt.Readout(
+    _validating("best_lambda", "λ of least held-out error, among those tried", lambda s: s.of.best),
+    _validating("one_se_lambda", "Largest λ within one standard error", lambda s: s.of.one_se),
+    _validating("best_cv_error", "Least held-out error", lambda s: s.least),
+    _validating("excess_over_best", "Held-out error above the least", lambda s: s.error - s.least),
+    _validating(
         "within_one_se", "Held-out error is within one standard error of the least", lambda s: s.within_one_se
     ),
-    lt.Readout("point_count", "Points", lambda s: int(s.of.validated.sizes.sum())),
+    _validating("point_count", "Points", lambda s: s.of.validated and int(s.of.validated.sizes.sum())),
 )
 
 
 def _page(state: lt.State, fitted: Fitted, features: str, *, powers: bool = False) -> lt.Frame:
     strength = state[f.STRENGTH]
     weights = fitted.fit.path.weights(strength)[0]
-    scored = _Scored(fitted.paths, weights, fitted, strength, fitted.validated.error(strength))
+    error = fitted.validated.error(strength) if fitted.validated else np.nan
+    scored = _Scored(fitted.paths, weights, fitted, strength, error)
     return lt.Frame(
         _finding(state[f.PENALTY], scored),
         [
@@ -111,6 +117,8 @@ def _finding(penalty: str, scored: _Scored) -> str:
         shrunk = f"shrinks the largest weight from {free} to {now} in size"
         smaller = free != now and np.abs(scored.weights).max() < np.abs(scored.paths.free).max()
         effect = f"{opening}, ridge {shrunk if smaller else 'sets no weight to 0'}"
+    if scored.of.validated is None:
+        return f"{effect}. Validating…"
     if np.isnan(scored.error):
         return f"{effect}. Its held-out error is too large to compute."
     here, least, best = map(lt.number, (scored.error, scored.least, scored.of.best))
@@ -122,22 +130,23 @@ def _finding(penalty: str, scored: _Scored) -> str:
 
 
 def _validation_figure(fitted: Fitted, strength: float) -> lt.Figure:
-    scores, training = fitted.validated.scores, fitted.training_errors
+    scores, training = fitted.scores if fitted.validated else None, fitted.training_errors
     up = error_axis(scores, training, float(np.sum(fitted.fit.training.reduced[:, -1] ** 2)))
     marks = [
         *strength_rule(strength),
         lt.Line("training", fitted.strengths, on_log_axis(training, up), role="train", label="Training"),
-        *validation_marks(fitted.strengths, scores, up, scores.one_standard_error(simple_first=False)),
     ]
-    title, across = (
-        f"{len(fitted.validated.sizes)}-fold cross validation",
-        strength_axis(*fitted.paths.span, strength),
-    )
+    if scores:
+        marks += validation_marks(fitted.strengths, scores, up, scores.one_standard_error(simple_first=False))
+    title = f"{len(fitted.validated.sizes)}-fold cross validation" if fitted.validated else "Validating…"
+    across = strength_axis(*fitted.paths.span, strength)
     return lt.Figure("validation", title, across, up, marks, clickable=True)
 
 
 def _react(state: lt.State, fitted: Fitted, gesture: lt.Gesture) -> lt.Changes:
     if gesture.kind == "action":
+        if fitted.validated is None:
+            raise lt.InputError("The folds are still being fitted. Try again when they are done.")
         return {f.STRENGTH: fitted.best if gesture.mark == "least" else fitted.one_se}
     return clicked_strength(fitted.paths, gesture)
 
