@@ -31,14 +31,17 @@ def look_up(term: str) -> str | None:
 
 @cache
 def _terms() -> re.Pattern[str]:
-    """The longest name first, so that “true error” is not read as a shorter one. Words may be inflected."""
+    """The longest name first, so that “true error” is not read as a shorter one. Words may be inflected.
+
+    Quotes hold a name from the data, such as a car's “weight”, which matches as the empty term.
+    """
     names = sorted(_headings(), key=len, reverse=True)
     either = "|".join(re.escape(name) + r"(?!\w)" * (len(name) < 3) for name in names)
-    return re.compile(rf"(?<![\w'])({either})(?:e?s|e?d|ing|ting)?(?!\w)")
+    return re.compile(rf"(?<![\w'])({either})(?:e?s|e?d|ing|ting)?(?!\w)|“[^”]*”")
 
 
 def explanations(text: str) -> dict[str, str]:
     """By its first name, each term in the text with the opening of its entry."""
-    headings = dict.fromkeys(_headings()[name] for name in _terms().findall(_folded(text)))
+    headings = dict.fromkeys(_headings()[name] for name in _terms().findall(_folded(text)) if name)
     openings = (re.split(r"(?<=[^.]{3}\.) (?=[A-Z])", blocks(glossary()[h])[0].source)[0] for h in headings)
     return {heading.split("; ")[0]: opening for heading, opening in zip(headings, openings, strict=True)}

@@ -23,6 +23,10 @@ def test_parts_of_other_words_are_no_terms():
     assert explanations("Singapore’s unbiased ms") == {}
 
 
+def test_a_name_from_the_data_is_no_term():
+    assert list(explanations("“weight” and “car margin” predict “mpg” with bias")) == ["mpg", "Bias"]
+
+
 def hover(widget, at):
     QApplication.sendEvent(widget, QHelpEvent(QEvent.Type.ToolTip, at, widget.mapToGlobal(at)))
     return QToolTip.text()
