@@ -137,10 +137,15 @@ def test_findings_give_the_readouts_and_no_verdict():
         )
         accuracies = [result.readouts[f"{side}_accuracy"] for side in ("left", "right")]
         if None in accuracies:
-            assert f"trustworthiness {result.readouts['left_trustworthiness']:.3f} with PCA" in result.finding
+            assert (
+                f"have trustworthiness {result.readouts['left_trustworthiness']:.3f}, where" in result.finding
+            )
         else:
             left, right = (percent(accuracy, 2) for accuracy in accuracies)
-            assert result.finding.endswith(f"{left} of 5 held-out rows with PCA and {right} with PLS.")
+            assert (
+                result.finding
+                == f"With PCA, {left} of 5 held-out points land among their own class; with PLS, {right}."
+            )
 
 
 @pytest.mark.parametrize("curve", ["accuracy", "trustworthiness"])

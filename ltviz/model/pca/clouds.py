@@ -55,6 +55,15 @@ def pancakes(seed: int) -> Labeled:
     return _turned(rows, rng), classes
 
 
+def stack(seed: int) -> Labeled:
+    """Three flat discs in three dimensions, stacked along (1, 0, 1). Every column has the same spread."""
+    rng = np.random.default_rng(seed)
+    classes = np.arange(SIZE) % 3
+    radii, angles = np.sqrt(rng.uniform(size=SIZE)), rng.uniform(0, 2 * np.pi, SIZE)
+    slope, height = radii * np.cos(angles), 0.36 * (classes - 1) + 0.025 * rng.standard_normal(SIZE)
+    return np.column_stack([height + slope, 1.16 * radii * np.sin(angles), height - slope]), classes
+
+
 def shells(seed: int) -> Labeled:
     """Three classes on spheres about one center in five dimensions: every flat view overlays them."""
     rng = np.random.default_rng(seed)

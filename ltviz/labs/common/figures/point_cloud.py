@@ -1,6 +1,7 @@
 """Examples drawn as points in the plane, colored by class."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,6 +24,14 @@ def class_looks(names: Sequence[str], classes: lt.Rows) -> tuple[list[str], lt.R
     return [*(names[code] for code in largest), "(others)"], looks
 
 
+def telling_first(values: lt.Floats, classes: lt.Rows | lt.Floats) -> lt.Rows:
+    """The columns by the share of their variance that lies between the classes, and constant ones last."""
+    centered, members = values - values.mean(axis=0), classes[:, None] == np.unique(classes)
+    between = (1 / members.sum(axis=0)) @ (members.T @ centered) ** 2
+    shares = between / np.maximum((centered**2).sum(axis=0), 1e-300)
+    return np.argsort(np.where(np.ptp(values, axis=0) > 0, -shares.round(9), 1), kind="stable")
+
+
 class PointCloud:
     """Some rows of the examples, grouped and named once for all the pictures of them."""
 
@@ -31,6 +40,7 @@ class PointCloud:
         colors = looks[examples.classes[rows]]
         self.size = len(rows)
         self._groups = []
+        self._pooled = len(labels) < len(examples.class_names)
         for color, label in enumerate(labels):
             ids = np.flatnonzero(colors == color)
             names = examples.rows.texts(rows[ids])
@@ -38,7 +48,7 @@ class PointCloud:
 
     def marks(self, positions: lt.Floats, link: str = "") -> list[lt.Mark]:
         """One for each color. `positions` has a row for each of the examples."""
-        return [
+        marks = [
             lt.Points(
                 f"class-{color}" if label else "rows",
                 positions[rows, 0],
@@ -54,3 +64,7 @@ class PointCloud:
             )
             for color, (label, ids, rows, names) in enumerate(self._groups)
         ]
+        if self._pooled:
+            # Together the small classes may outnumber the rest, so they lie faintly underneath.
+            marks.insert(0, replace(marks.pop(), role="muted", size=4, opacity=0.35, hollow=False))
+        return [*marks]

@@ -1,4 +1,4 @@
-"""Two projections of the same data side by side, judged by the same two measures."""
+"""A projection beside its data or beside another, judged by the same two measures."""
 
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.figures.point_cloud import PointCloud
+from ltviz.labs.common.fitting.views import plain_view
 from ltviz.model.projections.quality import MOST_JUDGED
 from ltviz.model.projections.task import STEPS
 
@@ -18,14 +20,17 @@ from .fields import (
     HELD_OUT_ONLY,
     LABEL,
     LEFT,
+    NOTHING,
     RIGHT,
-    SIDES,
     STANDARDIZE,
     STEP,
+    TURN,
+    sides,
 )
 from .methods import METHODS
 from .preparing import Prepared
 from .running import Embedding, SideBySide, compute
+from .solid import FIGURE, solid_figure, turn_at
 
 _WAITING = Embedding(np.empty((0, 2)))
 
@@ -35,7 +40,7 @@ class PicturePair(NamedTuple):
 
     prepared: Prepared
     left: Embedding
-    right: Embedding
+    right: Embedding = _WAITING
 
     def both(self, measure: str) -> tuple[float, float] | None:
         left, right = self.left.measures.get(measure), self.right.measures.get(measure)
@@ -66,13 +71,24 @@ READOUTS = lt.Readouts[PicturePair](
 )
 
 
+_ALONE: dict[str, dict[str, object]] = {
+    "left_trustworthiness": {"shown": False},
+    "left_accuracy": {"shown": False},
+}
+
+
 def present(state: lt.State, comparison: SideBySide) -> lt.Frame:
     prepared = comparison.prepared
-    methods = [METHODS[state[side]] for side in SIDES]
+    methods, alone = [METHODS[state[side]] for side in sides(state)], state[RIGHT] == NOTHING
     shown = [run[min(state[STEP], len(run) - 1)] if run else _WAITING for run in comparison.runs]
     step = min(state[STEP], max(*map(len, comparison.runs), 1) - 1)
     pair = PicturePair(prepared, *shown)
-    figures = [_picture(state, prepared, side, each) for side, each in zip(SIDES, shown, strict=True)]
+    cloud = prepared.held_out if state[HELD_OUT_ONLY] else prepared.cloud
+    if not cloud.size:
+        raise lt.InputError("held_out_only needs at least two classes: without them no rows are held out.")
+    figures = [solid_figure(prepared.solid, cloud, state[TURN])] if alone else []
+    figures += [_picture(state, cloud, side, each) for side, each in zip(sides(state), shown, strict=True)]
+    row = " ".join(figure.id for figure in figures)
     iterating = any(method.objective for method in methods)
     if iterating:
         figures.append(_curves(state, comparison, step))
@@ -83,42 +99,45 @@ def present(state: lt.State, comparison: SideBySide) -> lt.Frame:
     return lt.Frame(
         _finding(state, pair, step if iterating else STEPS),
         figures,
-        layout=("left right", "left right", "curves curves") if iterating else (),
-        formula=rf"{methods[0].formula} \quad \mathrm{{against}} \quad {methods[1].formula}",
+        layout=(row, row, "curves curves") if iterating else (),
+        formula=r" \quad \mathrm{against} \quad ".join(method.formula for method in methods),
         worked="; ".join(notes),
         readouts=READOUTS.of(pair),
         warnings=[*prepared.warnings, *warnings],
-        hint="Hover a point to find it on the other side. Play the steps, or drag the line." * iterating,
+        restated=_ALONE if alone else {},
+        hint="Drag the ring to turn the data. Then try another method."
+        if alone
+        else "Hover a point to find it on the other side. Play the steps, or drag the line." * iterating,
     )
 
 
 def _finding(state: lt.State, pair: PicturePair, step: int) -> str:
     """The numbers with no verdict: one split of the rows cannot rank two methods."""
-    left, right = (METHODS[state[side]].short for side in SIDES)
-    if accuracy := pair.both("accuracy"):
-        finding = (
-            f"neighbors in the picture give the right class for {lt.percent(accuracy[0], 2)} of "
-            f"{pair.prepared.held_out.size} held-out rows with {left} and {lt.percent(accuracy[1], 2)} "
-            f"with {right}."
-        )
-    elif trust := pair.both("trustworthiness"):
-        finding = (
-            f"neighbors in the picture have trustworthiness {trust[0]:.3f} with {left} "
-            f"and {trust[1]:.3f} with {right}; 1 is perfect."
-        )
+    names = [METHODS[state[side]].short for side in sides(state)]
+    measures = [each.measures for each in (pair.left, pair.right)[: len(names)]]
+    if not all(measures):
+        return f"Comparing {names[0]} with {names[1]}…" if names[1:] else f"Flattening with {names[0]}…"
+    if pair.prepared.classified:
+        first, *second = (lt.percent(each["accuracy"] or 0, 2) for each in measures)
+        finding = f"{first} of {pair.prepared.held_out.size} held-out points land among their own class"
     else:
-        return f"Comparing {left} with {right}…"
+        first, *second = (f"{each['trustworthiness']:.3f}" for each in measures)
+        finding = f"neighbors in the picture have trustworthiness {first}, where 1 is perfect"
+    if second:
+        finding = f"with {names[0]}, {finding}; with {names[1]}, {second[0]}."
+    else:
+        columns = pair.prepared.solid.columns
+        done = f"flattens {columns:,} dimensions to 2" if columns > 2 else "redraws the 2 dimensions"
+        finding = f"{names[0]} {done}, and {finding}."
     return f"At step {step}, {finding}" if step < STEPS else finding[0].upper() + finding[1:]
 
 
-def _picture(state: lt.State, prepared: Prepared, side: lt.Field[str], embedding: Embedding) -> lt.Figure:
-    cloud = prepared.held_out if state[HELD_OUT_ONLY] else prepared.cloud
-    if not cloud.size:
-        raise lt.InputError("held_out_only needs at least two classes: without them no rows are held out.")
+def _picture(state: lt.State, cloud: PointCloud, side: lt.Field[str], embedding: Embedding) -> lt.Figure:
     marks: list[lt.Mark] = [lt.Text("waiting", 0, 0, "Working…", role="muted")]
     if embedding is not _WAITING:
         marks = cloud.marks(embedding.positions, link="rows")
-    title = METHODS[state[side]].label
+    method = METHODS[state[side]]
+    title = f"After {method.short}: 2 dimensions" if state[RIGHT] == NOTHING else method.label
     return lt.Figure(side.name, title, lt.blank(-1.06, 1.06), lt.blank(-1.06, 1.06), marks, equal=True)
 
 
@@ -129,7 +148,7 @@ def _curves(state: lt.State, comparison: SideBySide, step: int) -> lt.Figure:
             "curve can be accuracy only with at least two classes. Choose a class column as label."
         )
     lines: list[lt.Line] = []
-    for side, run in zip(SIDES, comparison.runs, strict=True):
+    for side, run in zip(sides(state), comparison.runs, strict=True):
         method = METHODS[state[side]]
         values = np.array([embedding.measures.get(curve) for embedding in run], dtype=float)
         label = method.label
@@ -156,7 +175,7 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
     changes: lt.Changes = {STEP: STEPS} if given & {DATA, LEFT, RIGHT} else {}
     if given & {DATA, LABEL} and state[DATA].mode not in GENERATED and _one_class(state):
         unused = [name for name in ("pca", "sammon", "som") if name not in (state[LEFT], state[RIGHT])]
-        changes |= {side: unused.pop(0) for side in SIDES if METHODS[state[side]].supervised}
+        changes |= {side: unused.pop(0) for side in sides(state) if METHODS[state[side]].supervised}
         changes[HELD_OUT_ONLY] = False
         if state[CURVE] == "accuracy":
             changes[CURVE] = "trustworthiness"
@@ -173,16 +192,22 @@ def _one_class(state: lt.State) -> bool:
 
 COMPARING = lt.Experiment(
     hint="Hover a point to find it on the other side.",
-    fields=(DATA, LEFT, RIGHT, STEP, CURVE, HELD_OUT_ONLY, lt.SEED, STANDARDIZE, LABEL, COLUMNS),
-    figures={"left": {}, "right": {}, "curves": {"right": "sammon"}},
+    fields=(DATA, LEFT, RIGHT, STEP, CURVE, TURN, HELD_OUT_ONLY, lt.SEED, STANDARDIZE, LABEL, COLUMNS),
+    figures={"left": {}, "right": {}, "curves": {"right": "sammon"}, FIGURE: {"right": NOTHING}},
     readouts=READOUTS,
     compute=compute,
     present=present,
+    react=lambda state, _, drag: (
+        {TURN: TURN.clamp(turn_at(drag, state[TURN]))} if drag.figure == FIGURE else {}
+    ),
 )
 LAB = lt.Lab(
     id="projections",
     experiments=[COMPARING],
     presets=(
+        lt.Preset(
+            "stack", "LDA looks at a stack from the side", {"data": "stack", "left": "lda", "right": NOTHING}
+        ),
         lt.Preset("pca-loses-classes", "PCA loses the classes, LDA keeps them", {"data": "pancakes"}),
         lt.Preset(
             "non-linear", "Only a non-linear method works", {"data": "shells", "left": "lda", "right": "mlp"}
@@ -203,6 +228,8 @@ LAB = lt.Lab(
             {"data": "digits", "right": "autoencoder", "standardize": False},
         ),
     ),
+    opening={"data": "stack", "right": NOTHING},
+    view=plain_view(),
     adjust=adjust,
     about=lt.about_table,
 )

@@ -6,7 +6,9 @@ from ltviz.model.projections.task import STEPS
 
 from .methods import METHODS
 
+NOTHING = "none"
 GENERATED = {
+    "stack": ("Three discs in 3D", clouds.stack),
     "pancakes": ("Stacked pancakes", clouds.pancakes),
     "shells": ("Nested shells", clouds.shells),
     "hidden-rings": ("Rings in noise", clouds.hidden_rings),
@@ -32,16 +34,33 @@ DATA = lt.Data(
     samples=("iris", "wine", "digits"),
     generated={name: label for name, (label, _) in GENERATED.items()},
 )
-LEFT, RIGHT = SIDES = tuple(
-    lt.Choice(
-        side,
-        f"{side.capitalize()} method",
-        default,
-        {name: method.label for name, method in METHODS.items()},
-        help=f"The method shown on the {side}. A supervised one needs a column of classes.",
-        groups=_GROUPS,
-    )
-    for side, default in (("left", "pca"), ("right", "lda"))
+LEFT = lt.Choice(
+    "left",
+    "Method",
+    "pca",
+    {name: method.label for name, method in METHODS.items()},
+    help="How the data is flattened. A supervised method needs a column of classes.",
+    groups=_GROUPS,
+)
+RIGHT = LEFT.but(
+    name="right",
+    label="Compare with",
+    default="lda",
+    choices={NOTHING: "Nothing", **LEFT.choices},
+    groups={"Beside the data": (NOTHING,), **_GROUPS},
+    help="A second method, shown on the right. With none, the first shows beside the data itself.",
+)
+SIDES = (LEFT, RIGHT)
+TURN = lt.Integer(
+    "turn",
+    "Turn the data (°)",
+    30,
+    -180,
+    180,
+    help="The side from which the data is seen. No method depends on it.",
+    view=True,
+    playable=True,
+    when={"right": (NOTHING,)},
 )
 STEP = lt.Integer(
     "step",
@@ -75,6 +94,7 @@ HELD_OUT_ONLY = lt.Toggle(
     False,
     help="Hide the rows that the methods learned from.",
     view=True,
+    more=True,
 )
 STANDARDIZE = lt.STANDARDIZE.but(help="Divide each column by its standard deviation in the training rows.")
 LABEL = lt.Column(
@@ -96,3 +116,8 @@ COLUMNS = lt.Columns(
     data=DATA,
     avoids=(LABEL,),
 )
+
+
+def sides(state: lt.State) -> list[lt.Choice]:
+    """Those that have a method."""
+    return [side for side in SIDES if state[side] != NOTHING]

@@ -13,6 +13,7 @@ from ltviz.model.projections import ordering, quality
 from ltviz.model.projections.task import Task
 
 from .fields import COLUMNS, DATA, GENERATED, LABEL, STANDARDIZE
+from .solid import Solid, solid
 
 FEWEST_ROWS = 2 * quality.NEIGHBORS + 2
 MOST_ROWS = 2000
@@ -29,6 +30,7 @@ class Prepared:
     cloud: PointCloud
     held_out: PointCloud
     warnings: tuple[str, ...]
+    solid: Solid
 
 
 def _ordered(
@@ -87,4 +89,5 @@ def prepare(inputs: lt.State, context: lt.Context) -> Prepared:
         PointCloud(examples, drawn),
         PointCloud(examples, drawn[~training[drawn]]),
         tuple(warnings),
+        solid(examples.values, examples.columns, classes),
     )

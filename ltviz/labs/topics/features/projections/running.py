@@ -11,7 +11,7 @@ from ltviz.model.progress import Progress
 from ltviz.model.projections import quality
 from ltviz.model.projections.task import STEPS, UnsuitableData
 
-from .fields import SIDES
+from .fields import SIDES, sides
 from .methods import METHODS, Method
 from .preparing import Prepared, prepare
 
@@ -28,7 +28,7 @@ class Embedding:
 class SideBySide:
     prepared: Prepared
     runs: tuple[Sequence[Embedding], ...]
-    """The left and the right method's steps so far, which may be none."""
+    """Each method's steps so far, which may be none."""
 
 
 def _framed(positions: lt.Floats) -> lt.Floats:
@@ -63,8 +63,8 @@ def _embeddings(
 
 def compute(inputs: lt.State, context: lt.Context) -> SideBySide:
     prepared = context.memo(prepare, inputs.merged(dict.fromkeys(SIDES)), context, keep=1)
-    methods = [METHODS[inputs[side]] for side in SIDES]
-    for side, method in zip(SIDES, methods, strict=True):
+    methods = [METHODS[inputs[side]] for side in sides(inputs)]
+    for side, method in zip(sides(inputs), methods, strict=True):
         if method.supervised and not prepared.classified:
             raise lt.InputError(
                 f"{side.name} is {inputs[side]}, which needs at least two classes. "
