@@ -3,6 +3,7 @@
 from typing import Any
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.fitting.views import controls_but
 
 from . import fields
 from .accuracy import ACCURACY
@@ -29,24 +30,41 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
     return changes
 
 
+_EXPERIMENTS = (ACCURACY, ONE_TERM, TWO_SCORES, BAG_OF_WORDS, TYPED_COUNTS)
+_OPENING = lt.View(
+    ("documents", "accuracy"),
+    controls=controls_but(_EXPERIMENTS, (fields.CLASSIFIER, fields.SEARCH)),
+)
+_IN_FULL = lt.View()
 LAB = lt.Lab(
     id="text-features",
-    experiments=(ACCURACY, ONE_TERM, TWO_SCORES, BAG_OF_WORDS, TYPED_COUNTS),
+    experiments=_EXPERIMENTS,
     presets=(
-        lt.Preset("few-terms", "A tenth of the terms is nearly enough", {"terms": 1000}),
-        lt.Preset("pointwise-fails", "Pointwise MI keeps the wrong terms", {"score": "pmi", "terms": 1000}),
-        lt.Preset("rare-terms", "Pointwise MI favors rare terms", {"view": "scatter"}),
+        lt.Preset("few-terms", "A tenth of the terms is nearly enough", {"terms": 1000, "all_scores": False}),
         lt.Preset(
-            "scores-agree", "χ² mostly agrees with information gain", {"x_score": "ig", "y_score": "chi2"}
+            "pointwise-fails",
+            "Pointwise MI keeps the wrong terms (Yang and Pedersen)",
+            {"score": "pmi", "terms": 1000},
+            _IN_FULL,
         ),
-        lt.Preset("one-term", "One term, worked out", {"term": "flowers", "score": "chi2"}),
+        lt.Preset("rare-terms", "Pointwise MI favors rare terms", {"view": "scatter"}, _IN_FULL),
+        lt.Preset(
+            "scores-agree",
+            "χ² mostly agrees with information gain",
+            {"x_score": "ig", "y_score": "chi2"},
+            _IN_FULL,
+        ),
+        lt.Preset("one-term", "One term, worked out", {"term": "flowers", "score": "chi2"}, _IN_FULL),
         lt.Preset("bag-of-words", "A sentence as a bag of words", {"view": "sentence"}),
         lt.Preset(
             "exercise-18",
-            "Exercise: “export” against the class poultry",
+            "χ² of “export” in news about poultry (Manning et al.)",
             {"score": "chi2", "a": 49, "b": 27_652, "c": 141, "d": 774_106},
+            _IN_FULL,
         ),
     ),
+    opening={"terms": 1000, "all_scores": False},
+    view=_OPENING,
     adjust=adjust,
     about=lt.about_table,
 )

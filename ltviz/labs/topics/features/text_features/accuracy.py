@@ -9,8 +9,9 @@ from ltviz.model.bounds.binomial import clopper_pearson
 
 from . import fields
 from .curves import Accuracies, accuracy_of, compute
-from .ranking import formula, limits, open_listed, ranking_figure, score_role, tie_note
+from .ranking import formula, limits, open_listed, open_term, ranking_figure, score_role, tie_note
 from .selection import CORPUS_READOUTS, corpus_warnings, score_name
+from .specimens import FIGURE, specimen_figure, term_at
 
 _STYLES: dict[str, tuple[str, lt.Dash]] = {
     "df": ("DF", "dashed"),
@@ -42,13 +43,21 @@ READOUTS = lt.Readouts[Accuracies](
 
 
 def present(state: lt.State, result: Accuracies) -> lt.Frame:
-    selection = result.selection
+    selection, comparing = result.selection, state[fields.ALL_SCORES]
     return lt.Frame(
-        _finding(result, "k-NN" if state[fields.CLASSIFIER] == "knn" else "the linear SVM"),
-        [ranking_figure(state, selection), _figure(state, result)],
+        _finding(
+            result, "k-NN" if state[fields.CLASSIFIER] == "knn" else "the linear SVM", comparing=comparing
+        ),
+        [
+            ranking_figure(state, selection),
+            _figure(state, result),
+            specimen_figure(
+                selection.documents.specimens, selection.corpus, selection.ranking.rank < selection.kept
+            ),
+        ],
         layout=["ranking accuracy accuracy"],
-        formula=formula(selection.ranking),
-        worked=tie_note(selection),
+        formula=formula(selection.ranking) * comparing,
+        worked=tie_note(selection) * comparing,
         readouts=READOUTS.of(result) | CORPUS_READOUTS.of(selection),
         warnings=[*corpus_warnings(selection), *_sampling(result)],
         limits=limits(selection),
@@ -58,18 +67,23 @@ def present(state: lt.State, result: Accuracies) -> lt.Frame:
 def _figure(state: lt.State, result: Accuracies) -> lt.Figure:
     selection, chosen = result.selection, result.selection.ranking.score
     marks: list[lt.Mark] = [
-        lt.Rule("majority", "y", result.majority, role="muted", dash="dotted", label="Largest class")
+        lt.Rule(
+            "majority", "y", result.majority, role="muted", dash="dotted", label="Guessing the largest class"
+        )
     ]
-    for score, (label, dash) in _STYLES.items():
+    alone = not state[fields.ALL_SCORES]
+    styles: dict[str, tuple[str, lt.Dash]] = {chosen: ("With the terms kept", "solid")} if alone else _STYLES
+    for score, (label, dash) in styles.items():
         curve = result.curve(score)
-        sizes, accuracies, role = list(curve), np.array([*curve.values()]), score_role(score)
+        sizes, accuracies = list(curve), np.array([*curve.values()])
+        role = "test" if alone else score_role(score)
         weight: lt.Weight = "bold" if score == chosen else "thin"
         marks.append(
             lt.Line(score, sizes, accuracies, role=role, label=label, dash=dash, dots=True, weight=weight)
         )
         if score == chosen and curve:
             low, high = clopper_pearson(accuracies * result.sampled, result.sampled)
-            marks.append(lt.Band("interval", sizes, low, high, role=role, label="95% interval"))
+            marks.append(lt.Band("interval", sizes, low, high, role=role, label="95% interval" * (not alone)))
     marks.append(lt.Rule("kept", "x", selection.kept, role="accent", sets=fields.TERMS))
     if result.losses is not None:
         at = [selection.kept], [accuracy_of(result.losses)]
@@ -85,23 +99,29 @@ def _figure(state: lt.State, result: Accuracies) -> lt.Figure:
     )
 
 
-def _finding(result: Accuracies, classifier: str) -> str:
+def _finding(result: Accuracies, classifier: str, *, comparing: bool) -> str:
     selection, vocabulary = result.selection, len(result.selection.corpus.terms)
-    kept = f"the top {selection.kept:,} of {vocabulary:,} terms by {score_name(selection.ranking)}"
+    score = f" by {score_name(selection.ranking)}" * comparing
+    kept = f"the top {selection.kept:,} of {vocabulary:,} terms{score}"
     if selection.kept == vocabulary:
         kept = f"the whole vocabulary of {lt.count(vocabulary, 'term')}"
     if result.losses is None:
         return f"Testing {classifier} with {kept}…"
-    accuracy = lt.percent(accuracy_of(result.losses))
+    accuracy, guessing = lt.percent(accuracy_of(result.losses)), lt.percent(result.majority)
     finding = f"With {kept}, {classifier} gets {accuracy} of the test documents right"
+    if not comparing:
+        finding = f"With {kept}, {classifier} names the right class for {accuracy} of new documents"
     if selection.kept == vocabulary or result.losses_all_terms is None:
-        return finding + "."
+        return finding + "." + f" Guessing gets {guessing}." * (not comparing)
+    with_all = lt.percent(accuracy_of(result.losses_all_terms))
+    if not comparing:
+        return f"{finding}. All terms get {with_all}, and guessing gets {guessing}."
     gap = lt.Gap.of_misses(result.losses, result.losses_all_terms)
     gain = lt.Gap.of_misses(result.losses_all_terms, result.losses)
     verdict = lt.beats("Keeping all", "selecting", gap) or lt.beats("Selecting", "keeping all", gain)
     points = f"{100 * abs(gap.size):.1f} ± {100 * gap.margin:.1f} points (95% interval)"
     comparison = f"{verdict} by {points}" if verdict else f"The gap is {points}"
-    return f"{finding}; with all terms, {lt.percent(accuracy_of(result.losses_all_terms))}. {comparison}."
+    return f"{finding}; with all terms, {with_all}. {comparison}."
 
 
 def _sampling(result: Accuracies) -> list[str]:
@@ -120,13 +140,22 @@ def _sampling(result: Accuracies) -> list[str]:
     ]
 
 
+def react(state: lt.State, result: Accuracies, click: lt.Gesture) -> lt.Changes:
+    if click.figure != FIGURE:
+        return open_listed(state, result.selection, click)
+    term = term_at(result.selection.documents.specimens, click)
+    return {} if term is None else open_term(result.selection, term)
+
+
 ACCURACY = lt.Experiment(
     when={"view": ("accuracy",)},
-    hint="Drag the vertical line, or click a term for its table.",
-    fields=fields.on_corpus(fields.SCORE, fields.TERMS, fields.CLASSIFIER, fields.SEARCH, fields.LIST_FROM),
-    figures={"ranking": {}, "accuracy": {}},
+    hint="Drag the vertical line to keep more or fewer terms, or click a term.",
+    fields=fields.on_corpus(
+        fields.SCORE, fields.TERMS, fields.CLASSIFIER, fields.ALL_SCORES, fields.SEARCH, fields.LIST_FROM
+    ),
+    figures={"ranking": {}, "accuracy": {}, FIGURE: {}},
     readouts=lt.Readouts[Any](*READOUTS, *CORPUS_READOUTS),
     compute=compute,
     present=present,
-    react=lambda state, result, click: open_listed(state, result.selection, click),
+    react=react,
 )

@@ -11,6 +11,7 @@ from ltviz.model.text.corpus import Corpus, stratified_test_rows
 from ltviz.model.text.tokens import count_terms, english_stop_words
 
 from .fields import DATA, LABEL, READING, SEED, SPLIT, STOP_WORDS, TEXT
+from .specimens import Specimen, specimens
 
 MOST_CLASSES = 200
 
@@ -21,6 +22,7 @@ class Documents:
     classes: tuple[str, ...]
     stop_words: frozenset[str]
     warnings: tuple[str, ...]
+    specimens: list[Specimen]
 
 
 def read_documents(inputs: lt.State, context: lt.Context) -> Documents:
@@ -63,11 +65,14 @@ def _read(inputs: lt.State, context: lt.Context) -> Documents:
         )
 
     stop_words = english_stop_words() if inputs[STOP_WORDS] else frozenset()
-    counts, terms = count_terms(table.column(text)[np.r_[train, test]].tolist(), stop_words, progress)
+    texts = table.column(text)[np.r_[train, test]].tolist()
+    counts, terms = count_terms(texts, stop_words, progress)
     if not counts.indptr[len(train)]:
         raise lt.InputError(f"The training documents in {lt.quoted(text)} hold no words, stop words aside.")
     corpus = Corpus.of(counts, terms, np.r_[train_labels, test_labels], len(train), progress)
-    return Documents(corpus, tuple(names[code] for code in known), stop_words, tuple(warnings))
+    classes = tuple(names[code] for code in known)
+    shown = specimens(corpus, texts, train_labels, classes)
+    return Documents(corpus, classes, stop_words, tuple(warnings), shown)
 
 
 def _drawn_split(codes: lt.Rows, seed: int) -> tuple[lt.Rows, ...]:

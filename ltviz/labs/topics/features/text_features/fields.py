@@ -62,6 +62,13 @@ CLASSIFIER = lt.Choice(
     {"knn": "k-NN", "linear": "Linear SVM"},
     help="30 neighbors weighted by cosine, or a linear support vector machine with C = 1.",
 )
+ALL_SCORES = lt.Toggle(
+    "all_scores",
+    "Compare the scores",
+    True,
+    help="A curve for each score, the chosen one’s formula, and the gap to all terms.",
+    view=True,
+)
 SEARCH = lt.Words("search", "Search", "", help="Lists only the terms that contain this.", live=True)
 TERM = lt.Words("term", "Term", "", help="The term to count; the best one if empty.", view=True)
 A, B, C, D = CELLS = tuple(
