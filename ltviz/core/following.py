@@ -28,6 +28,8 @@ class Seen:
     figures: tuple[tuple[str, State, Figure | None], ...] = ()
     """None for a figure that the lab has not had since the View was loaded."""
     layout: tuple[str, ...] | None = None
+    offered: tuple[str, ...] = ()
+    """The frame's figures then, in the layout or not."""
 
     def after(self, view: View, state: State, frame: Frame, suffix: str, finished: bool = True) -> Self:
         """With this frame, whose ids end in `suffix` in the view. An unfinished one only fills the gaps."""
@@ -75,7 +77,7 @@ def with_newcomers(view: View, seen: Seen, frame: Frame) -> View:
     if not new or view.side:
         return view
     present = {figure.id for figure in frame.figures}
-    unseen = present & set(view.figures) and not set(new) & set(view.figures)
+    unseen = present & set(view.figures) and not (present - {*seen.offered} | {*new}) & {*view.figures}
     return replace(
         view,
         figures=(*view.figures, *new) if unseen else view.figures,

@@ -83,6 +83,14 @@ def test_a_figure_is_one_click_away_and_a_control_brings_its_own(window, session
     assert {"fits", "dartboard"} <= set(views(window))
 
 
+def test_a_figure_that_takes_anothers_place_brings_no_third(window):
+    session = window.open_lab("feature-selection").session
+    change(window, data="planted", method="genetic")
+    assert set(views(window)) == {"population", "error"}
+    change(window, method="correlation")
+    assert set(views(window)) == {"scatters", "error"} and session.view == session.lab.view
+
+
 def test_hidden_lines_give_their_room_and_other_controls_fold(window, session):
     stage, panel = window.page.stage, window.page.controls
     for line in ("finding", "readouts", "formula", "worked", "hint"):

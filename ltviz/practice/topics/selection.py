@@ -106,7 +106,7 @@ class _Regression:
     def link(self, keep: int, **settings: Json) -> LabLink:
         columns: dict[str, Json] = {"data": "wine", "y": self.target, "features": ", ".join(self.features)}
         columns |= {"method": "best-subset", "keep": keep, **settings}
-        return in_lab("feature-selection", **columns)
+        return in_lab("feature-selection", "features", "criteria", **columns)
 
 
 @TOPIC.kind("BIC")

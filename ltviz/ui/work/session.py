@@ -474,7 +474,8 @@ class LabSession(QObject):
                 seen = seen.after(view, shown.state, shown.frame, end, finished)
                 if finished and side is self._own:
                     view = with_newcomers(view, seen, shown.frame)
-                    seen = replace(seen, layout=tuple(shown.frame.laid_out))
+                    offered = tuple(figure.id for figure in shown.frame.figures)
+                    seen = replace(seen, layout=tuple(shown.frame.laid_out), offered=offered)
         self.history.amend(_Step(step.state, view, seen))
         # The next step of a drag must not wipe it out before it is read.
         self._notice = (told or self._notice) if self.dragging or self.playing else ""

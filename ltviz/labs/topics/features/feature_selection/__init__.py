@@ -3,6 +3,7 @@
 from typing import Any
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.fitting.views import plain_view
 
 from . import comparison, fields, heat_maps, one_method
 
@@ -27,6 +28,9 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
     return changes
 
 
+_OPENING = plain_view("scatters", "population", "error", "criteria")
+_WORKINGS = plain_view("features", "error")
+_LEAK = plain_view("error", controls=("data", "method", "keep", "selection", "seed"))
 LAB = lt.Lab(
     id="feature-selection",
     experiments=[one_method.EXPERIMENT, comparison.EXPERIMENT, heat_maps.EXPERIMENT],
@@ -36,8 +40,9 @@ LAB = lt.Lab(
             "correlation-misses",
             "Correlation misses the curve and the XOR",
             {"method": "correlation", "keep": 3},
+            plain_view("scatters", "features"),
         ),
-        lt.Preset("forward", "Forward selection, step by step", {"method": "forward", "keep": 1}),
+        lt.Preset("forward", "Forward selection, step by step", {"method": "forward", "keep": 1}, _WORKINGS),
         lt.Preset("genetic", "A genetic algorithm", {"method": "genetic"}),
         lt.Preset("redundant-inputs", "Redundant inputs", {"view": "inputs"}),
         lt.Preset(
@@ -49,20 +54,30 @@ LAB = lt.Lab(
             "best-subset",
             "The best subset of each size, with Cp and BIC",
             {"data": "diabetes", "method": "best-subset"},
+            lt.View(),
         ),
         lt.Preset(
             "components",
             "Regression on principal components",
             {"data": "diabetes", "method": "components", "keep": 4},
+            plain_view("features", "error", controls=("view", "data", "y", "method", "keep")),
         ),
         lt.Preset("wine", "A few measurements tell wines apart", {"data": "wine", "method": "forward"}),
         lt.Preset(
             "exercise-17",
-            "Exercise: selecting noise outside the folds",
+            "Selecting outside the folds makes noise look good (Hastie et al.)",
             {"data": "noise", "selection": "outside"},
+            _LEAK,
         ),
-        lt.Preset("exercise-17-inside", "Exercise: the same, inside the folds", {"data": "noise"}),
+        lt.Preset(
+            "exercise-17-inside",
+            "Selecting inside the folds stops the leak (Hastie et al.)",
+            {"data": "noise"},
+            _LEAK,
+        ),
     ),
+    opening={"data": "auto", "keep": 3},
+    view=_OPENING,
     adjust=adjust,
     about=lt.about_table,
 )

@@ -77,6 +77,7 @@ SELECTION = lt.Choice(
     {"inside": "Inside the folds", "outside": "Outside the folds"},
     help="Outside, the selection sees the rows that later validate it, and the error comes out too low.",
     view=True,
+    more=True,
 )
 
 

@@ -15,6 +15,7 @@ from . import fields as f
 from .heat_maps import INFORMATION_FORMULA, binning_note, heat_map
 from .linear_fits import FORMULAS, convention, criteria_figure, models_figure
 from .readouts import READOUTS, ChosenStep
+from .scatters import FIGURE, scatter_figure, size_at
 from .selections import Selections, Selector
 from .styles import PURE_NOISE, contents, error_text, predicting, warnings
 from .workings import correlation_symbols, page, population_figure, scores_figure, step_figure
@@ -45,7 +46,7 @@ def compute(inputs: lt.State, context: lt.Context) -> Selections:
     selector = Selector(inputs, context, least_squares=method in LEAST_SQUARES)
     start = selector.so_far()
     if method in WRAPPERS and len(start.table.y) > _QUICK_ROWS and not start.by_squares(method):
-        selector.select("correlation")
+        selector.preview()
     selector.select(method)
     last, shown = start.last_step(method), start.final_step(method, inputs[f.KEEP])
     selector.describe(method, shown)
@@ -85,7 +86,7 @@ def _workings(chosen: ChosenStep, criterion: str) -> tuple[lt.Figure, str, str]:
         return (
             step_figure(table, method, path, step),
             _UNEXPLAINED,
-            "each row is predicted from the others; faint bars are earlier steps",
+            "each row is predicted from the others",
         )
     if isinstance(path, Pruned):
         figure, others = heat_map(table, method, path, step), table.levels.tolist()
@@ -114,7 +115,7 @@ def _error_figure(state: lt.State, chosen: ChosenStep) -> lt.Figure:
     rows = [(e.inside, e.standard_error, e.outside, e.training) for e in result.errors.values()]
     inside, spread, outside, training = np.reshape(rows, (-1, 4)).T
     marks: list[lt.Mark] = [
-        lt.Band("spread", steps, np.maximum(inside - spread, 0), inside + spread, role="test"),
+        lt.Band("inside spread", steps, np.maximum(inside - spread, 0), inside + spread, role="test"),
         lt.Line("inside", steps, inside, role="test", label="Inside" if leaking else "Validation", dots=True),
         lt.Line(
             "outside",
@@ -131,9 +132,7 @@ def _error_figure(state: lt.State, chosen: ChosenStep) -> lt.Figure:
     ]
     across, rule = _sweep(chosen)
     tests = [each.test for each in result.errors.values() if each.test is not None]
-    marks += [
-        lt.Line("test", steps, tests, role="truth", label="Test set", weight="thin", dash="solid")
-    ] * bool(tests)
+    marks += [lt.Line("test", steps, tests, role="test", label="Test set", dash="dash-dot")] * bool(tests)
     marks.append(rule)
     # A baseline far above the finished curve would flatten it.
     zoomed = result.by_squares(method) and result.complete
@@ -167,8 +166,8 @@ def _error_figure(state: lt.State, chosen: ChosenStep) -> lt.Figure:
         )
         marks += [note("few", across.low, text="too few: bias", align="left")] * result.worse_ends[0]
         marks += [note("many", across.high, text=many, align="right")] * result.worse_ends[1]
-    model = ("LDA" if table.classify else "least squares") if linear else f"{state[f.NEIGHBORS]}-NN"
-    return lt.Figure("error", f"{f.METHOD.choices[method]}, {model}", across, up, marks, clickable=True)
+    model = ("LDA" if table.classify else "least squares") if linear else "nearest neighbors"
+    return lt.Figure("error", f"Error of {model}", across, up, marks, clickable=True)
 
 
 def _finding(chosen: ChosenStep, asked: int) -> str:
@@ -203,7 +202,7 @@ def _finding(chosen: ChosenStep, asked: int) -> str:
         for each in (errors.inside, chosen.least)
     )
     keeping = f"{chosen.best_step:,}" if chosen.best_step else "none"
-    return f"{kept} Validation error is {inside}; its least is {least}, keeping {keeping}."
+    return f"{kept} Validation error is {inside}; the least is {least}, keeping {keeping}."
 
 
 def present(state: lt.State, result: Selections) -> lt.Frame:
@@ -214,10 +213,13 @@ def present(state: lt.State, result: Selections) -> lt.Frame:
     figures = [workings, _error_figure(state, chosen)]
     if result.criteria:
         figures.append(criteria_figure(result.criteria, state[f.CRITERION], *_sweep(chosen)))
+    layout = ("features error", "features criteria") if result.criteria else (f"{workings.id} error",)
+    if result.scatters:
+        figures.append(scatter_figure(table, result.scatters, ordered=method != "best-subset"))
     return lt.Frame(
         _finding(chosen, state[f.KEEP]),
         figures,
-        layout=("features error", "features criteria") if result.criteria else (),
+        layout=layout,
         formula=formula,
         worked=worked,
         readouts=READOUTS.of(chosen),
@@ -230,6 +232,8 @@ def present(state: lt.State, result: Selections) -> lt.Frame:
 
 def react(state: lt.State, result: Selections, gesture: lt.Gesture) -> lt.Changes:
     """The line under the features kept stays on its page, which would otherwise turn under the pointer."""
+    if gesture.figure == FIGURE:
+        return {f.KEEP: size_at(result.scatters, gesture)} if result.scatters else {}
     last = result.last_step(state[f.METHOD])
     listed = page(last, min(state[f.KEEP], last))
     highest = last if listed.stop == last else listed.stop - 1
@@ -238,7 +242,7 @@ def react(state: lt.State, result: Selections, gesture: lt.Gesture) -> lt.Change
 
 EXPERIMENT = lt.Experiment(
     when={"view": ("method",)},
-    hint="Drag the line that sets how many features are kept.",
+    hint="Drag the line to keep more or fewer features.",
     fields=(
         f.VIEW,
         f.DATA,
@@ -254,6 +258,7 @@ EXPERIMENT = lt.Experiment(
     figures={
         "features": {},
         "error": {},
+        FIGURE: {},
         "population": {"method": "genetic"},
         "criteria": {"method": "best-subset"},
     },

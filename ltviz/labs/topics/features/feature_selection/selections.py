@@ -26,6 +26,7 @@ from ltviz.model.learners.neighbors import Neighbors, VotingNeighbors
 from ltviz.model.progress import Progress
 
 from . import fields as f
+from .scatters import Scatters, scatters
 from .table import MOST_ROWS_FOR_NEIGHBORS, FeatureTable, load_table
 
 MOST_PAIRED = 200
@@ -46,6 +47,7 @@ class Selections:
     """Along the path of a method that goes by least squares."""
     fit: LinearFit | None = None
     """Of least squares, at the step that the inputs ask for."""
+    scatters: Scatters | None = None
     worse_ends: tuple[bool, ...] = (False, False)
     """Whether a curve's first step, and its last, have clearly more error than its least."""
 
@@ -72,14 +74,14 @@ class Selector:
         self._errors: dict[tuple[str, int], SelectionErrors] = {}
         self._criteria: Criteria | None = None
         self._fit: LinearFit | None = None
+        self._scatters: Scatters | None = None
 
     def so_far(self, *, complete: bool = False) -> Selections:
         validation, order = self._validation, list(self._paths)
         trials = sorted(self._errors, key=lambda trial: (order.index(trial[0]), trial[1]))
         errors = {trial: self._errors[trial] for trial in trials}
-        return Selections(
-            self.table, validation, dict(self._paths), errors, complete, self._criteria, self._fit
-        )
+        described = self._criteria, self._fit, self._scatters
+        return Selections(self.table, validation, dict(self._paths), errors, complete, *described)
 
     def select(self, method: str) -> None:
         """From all rows."""
@@ -92,9 +94,15 @@ class Selector:
             self._validation, method, self._context, self._context.stage(doing, partial=shown)
         )
 
+    def preview(self) -> None:
+        """Each feature alone, to show while a search runs."""
+        self.select("correlation")
+        self._scatters = scatters(self.table, self._paths["correlation"], 0)
+
     def describe(self, method: str, step: int) -> None:
-        """What least squares says of the selection from all rows, if that is the model."""
+        """The selection from all rows, and what least squares says of it if that is the model."""
         context, path, model = self._context, self._paths[method], self._validation.model
+        self._scatters = scatters(self.table, path, step)
         if model != PLAIN or isinstance(path, Evolution):
             return
         self._fit = linear_fit(self.table, path.subset(step), context.alive)

@@ -57,13 +57,13 @@ def kind_counts(table: FeatureTable, subset: lt.Rows) -> dict[str, int]:
 
 
 def contents(table: FeatureTable, subset: lt.Rows) -> str:
-    """What a subset holds: kinds where they are known, and otherwise names."""
+    """A table's features by name. Of generated ones, it is known how many are noise."""
     if not table.kinds:
         return in_words(table.labels(subset))
-    counts = kind_counts(table, subset)
-    words = {kind: "XOR" if kind == "xor" else kind for kind in counts}
-    *others, (amount, word) = ((amount, words[kind]) for kind, amount in counts.items() if amount)
-    return lt.listing([*(f"{some:,} {kind}" for some, kind in others), lt.count(amount, f"{word} feature")])
+    noise = kind_counts(table, subset)["noise"]
+    return f"{len(subset):,} of {lt.count(len(table.names), 'feature')}" + (
+        f", {noise:,} of them noise" if noise and len(subset) > 1 else " (noise)" * noise
+    )
 
 
 def warnings(table: FeatureTable, methods: list[str], model: Model) -> list[str]:

@@ -33,7 +33,7 @@ def _bar_figure(
     listed = page(len(order), kept)
     marks: list[lt.Mark] = [
         lt.Shade("selected", "y", -np.inf, kept + 0.5, role="accent", opacity=0.08),
-        *_bars("now", table, order, listed, values),
+        *_bars(table, order, listed, values),
         *extra,
         lt.Rule("cut", "y", kept + 0.5, role="accent", draggable=True, threshold=True),
     ]
@@ -44,15 +44,13 @@ def _bar_figure(
     return lt.Figure("features", title, axis, down, marks)
 
 
-def _bars(
-    key: str, table: FeatureTable, order: lt.Rows, listed: range, values: lt.Floats
-) -> Iterator[lt.Bars]:
+def _bars(table: FeatureTable, order: lt.Rows, listed: range, values: lt.Floats) -> Iterator[lt.Bars]:
     places = np.array(listed)
     lengths = values[order[places]]
     for label, role, _, of_kind in by_kind(table, order[places]):
         which = of_kind & ~np.isnan(lengths)
         yield lt.Bars(
-            f"{key} {label}",
+            f"now {label}",
             places[which] + 1,
             lengths[which],
             horizontal=True,
@@ -87,9 +85,9 @@ def scores_figure(table: FeatureTable, method: str, ranked: Ranked, kept: int) -
 
 def step_figure(table: FeatureTable, method: str, search: Stepwise, kept: int) -> lt.Figure:
     tried, adding = search.trials[kept - 1], method == "forward"
-    axis = lt.Axis(
-        f"Unexplained if {'added' if adding else 'removed'}", *lt.nice_range([0], search.trials), percent=True
-    )
+    # A model can do worse than the mean, and only then does the axis pass 100%.
+    ends = lt.nice_range([0, 1], tried, pad=0)
+    axis = lt.Axis(f"Unexplained if {'added' if adding else 'dropped'}", *ends, percent=True)
     if not adding and kept == len(search.order):
         return _bar_figure(table, search.order, kept, tried, "Before the first step", axis)
     place = kept - 1 if adding else kept
@@ -105,17 +103,14 @@ def step_figure(table: FeatureTable, method: str, search: Stepwise, kept: int) -
         bold=True,
         reveals=True,
     )
-    title = lt.Revealing(
-        f"Step {step} {'adds' if adding else 'removes'} {table.short_names[feature]}", f"Step {step}"
+    name = table.short_names[feature]
+    title = lt.Revealing(f"Step {step} {'adds' if adding else 'drops'} “{name}”", f"Step {step}")
+    settled = np.array(
+        [each + 1 for each in page(len(search.order), kept) if np.isnan(tried[search.order[each]])]
     )
-    # A feature that an earlier step settled keeps a faint bar with the cost of that step.
-    earlier = np.full(len(tried), np.nan)
-    for before in range(place) if adding else range(place + 1, len(search.order)):
-        settled = search.order[before]
-        earlier[settled] = search.trials[before if adding else before - 1, settled]
-    bars = _bars("earlier", table, search.order, page(len(search.order), kept), earlier)
-    faint = (replace(each, opacity=0.25, label="") for each in bars)
-    return _bar_figure(table, search.order, kept, tried, title, axis, *faint, note)
+    text = "added earlier" if adding else "dropped earlier"
+    earlier = lt.Text("earlier", 0 * settled, settled, text, align="left", gap=6, role="muted", size="small")
+    return _bar_figure(table, search.order, kept, tried, title, axis, earlier, note)
 
 
 def population_figure(table: FeatureTable, evolution: Evolution, generation: int) -> lt.Figure:
