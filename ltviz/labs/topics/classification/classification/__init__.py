@@ -1,17 +1,26 @@
 """Classification: a boundary learned from points, and how well it does on new ones."""
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.fitting.views import plain_view
 from ltviz.model.classifiers.perceptron import PerceptronDecision
 
 from . import fields as f
 from . import figures, repeated_page, theory, words
+from . import source_fields as sf
 from .computing import Outcome, compute
 from .plane import FIGURE, QUERY, layout
 from .readouts import READOUTS, Shown
 
 
 def present(state: lt.State, outcome: Outcome) -> lt.Frame:
-    shown, fit, view = Shown(outcome, state[f.DELTA]), outcome.fit, state[f.VIEW]
+    fit, view = outcome.fit, state[f.VIEW]
+    only_true = bool(fit.problem.source) and not fit.problem.validation
+    plain = only_true and view == "errors" and not state[f.ESTIMATES]
+    shown = Shown(outcome, state[f.DELTA], plain)
+    restated: dict[str, dict[str, object]] = (
+        {"test_error": {"label": "True error"}} if fit.problem.source else {}
+    )
+    restated |= {name: {"shown": False} for name in ("cv_error", "bayes_error") if plain}
     limits = {each.name: (1, fit.plane.choices) for each in (f.ACROSS, f.UP)}
     if fit.model.kind == "knn":
         limits[f.NEIGHBORS.name] = 1, min(50, fit.problem.n)
@@ -25,7 +34,7 @@ def present(state: lt.State, outcome: Outcome) -> lt.Frame:
         formula=theory.FORMULA if view == "bound" else fit.model.formula,
         worked=words.worked(shown, view),
         readouts=READOUTS.of(shown),
-        restated={"test_error": {"label": "True error"}} if fit.problem.source else {},
+        restated=restated,
         warnings=[*words.warnings(shown), *fit.problem.warnings],
         hint=_hint(outcome, view),
         limits=limits,
@@ -60,7 +69,7 @@ LAB = lt.Lab(
     experiments=[
         lt.Experiment(
             when={"view": tuple(f.ONE_SAMPLE)},
-            hint="Drag the vertical line or a point. Click to add a point, or click one to change its class.",
+            hint="Drag the vertical line and watch the boundary, or drag a point.",
             fields=f.ONE_SAMPLE_FIELDS,
             figures={
                 FIGURE: {},
@@ -86,6 +95,7 @@ LAB = lt.Lab(
             "perceptron",
             "The perceptron, step by step",
             {"target": "line", "noise": 0, "n": 30, "model": "perceptron", "updates": 4, "seed": 7},
+            lt.View(),
         ),
         lt.Preset(
             "pocket",
@@ -99,8 +109,9 @@ LAB = lt.Lab(
             {
                 "data": "typed",
                 "model": "svm",
-                "points": f"{f.POINTS.default}; -0.5,0.9,1; -0.9,0.3,1; 0.2,0.9,1",
+                "points": f"{sf.POINTS.default}; -0.5,0.9,1; -0.9,0.3,1; 0.2,0.9,1",
             },
+            lt.View(),
         ),
         lt.Preset(
             "kernel",
@@ -141,6 +152,7 @@ LAB = lt.Lab(
             "vc-bound",
             "How loose the VC bound is",
             {"target": "line", "model": "logistic", "n": 1000, "view": "bound"},
+            lt.View(),
         ),
         lt.Preset(
             "iris",
@@ -153,6 +165,8 @@ LAB = lt.Lab(
             {"data": "digits", "model": "least-squares", "view": "confusion"},
         ),
     ),
+    opening={"estimates": False},
+    view=plain_view(),
     adjust=f.adjust,
     about=lt.about_table,
 )

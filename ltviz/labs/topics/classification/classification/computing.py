@@ -14,6 +14,7 @@ from ltviz.model.classifiers.perceptron import PerceptronDecision
 from ltviz.model.progress import Progress, unreported
 
 from . import fields as f
+from . import source_fields as sf
 from .curves import Curve, candidates, held_out_predictions, sweep, swept
 from .fitting import Dimension, Fit, fit_model, predictions, vc_dimension
 from .models import DEGREE, Model, Setting, chosen_model
@@ -93,7 +94,7 @@ def compute(inputs: lt.State, context: lt.Context) -> Outcome:
     value = inputs[setting.field] if setting else 0
     steps = candidates(inputs, problem, model, setting) if setting and view == "errors" else ()
     shared = inputs.without(f.ACROSS, f.UP, f.QUERY, *([setting.field] if setting else []))
-    dragged, worked = shared.without(f.POINTS), False
+    dragged, worked = shared.without(sf.POINTS), False
     ((earlier, seconds),) = context.recall(_latest, dragged) or ((None, np.inf),)
 
     def fitted(model: Model, context: lt.Context, progress: Progress) -> Outcome:
@@ -101,7 +102,7 @@ def compute(inputs: lt.State, context: lt.Context) -> Outcome:
         return Outcome(fit, setting, value, tuple(sorted({*steps, value})), _answer(fit), earlier=earlier)
 
     # While points are edited, a long training first shows how it begins.
-    brief = model.brief if inputs[f.DATA].mode == TYPED else None
+    brief = model.brief if inputs[sf.DATA].mode == TYPED else None
     draft = (lambda: fitted(brief, lt.Context(), unreported)) if brief else None
     outcome = fitted(model, context, lambda done: context.progress(done, "Fitting", draft if done else None))
     fit, started = outcome.fit, context.elapsed

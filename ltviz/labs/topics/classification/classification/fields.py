@@ -1,18 +1,12 @@
-"""The controls of the classification lab."""
+"""The controls of the model and of what is shown, and the order of all the lab's controls."""
 
-from collections.abc import Sequence
-from contextlib import suppress
-from dataclasses import dataclass
 from typing import Any
 
-from ltviz.core.options import Offered
 from ltviz.labs import kit as lt
-from ltviz.labs.common.fitting.curve_source import GENERATED, MOST_DRAWN, TYPED
 from ltviz.labs.common.fitting.models import ESTIMATOR, LearnerChoice
-from ltviz.labs.common.supervised import TableInputs
-from ltviz.model.classification.source import MOST_INPUTS
 
-from .kinds import RANDOM_LINE, SHAPES, LabeledPoints, Penalty, ShapeField, classes_of
+from .kinds import BoundText, Penalty
+from .source_fields import GENERATING, INPUTS, REPEATED, SOURCE, SOURCE_DETAILS, TARGET, TRAIN_ROWS, is_noisy
 
 LOO, NO_RIVAL = 0, "none"
 LINEAR = ("least-squares", "perceptron", "logistic")
@@ -34,12 +28,6 @@ ONE_SAMPLE = {
     "query": "A new point",
     "bound": "The VC bound",
 }
-REPEATED = {"trials": "Many samples", "learning-curve": "Error against n"}
-_GENERATING = {"data": (GENERATED,)}
-
-
-def _is_noisy(state: lt.State) -> bool:
-    return state[DATA].mode == GENERATED and state[NOISE] > 0
 
 
 class _Lambda(Penalty):
@@ -47,7 +35,7 @@ class _Lambda(Penalty):
 
     def afresh(self, state: lt.State) -> float:
         # Flipped labels leave no hard margin to start from.
-        soft = state[MODEL] == "svm" and state[SOFTNESS] == "lambda" and _is_noisy(state)
+        soft = state[MODEL] == "svm" and state[SOFTNESS] == "lambda" and is_noisy(state)
         return 0.01 if soft else self.initial
 
 
@@ -55,22 +43,11 @@ class _Updates(lt.Integer):
     follows = "model"
 
     def afresh(self, state: lt.State) -> int:
-        return 100 if state[MODEL] == "perceptron" and _is_noisy(state) else self.initial
+        return 100 if state[MODEL] == "perceptron" and is_noisy(state) else self.initial
 
     def sweep(self, limits: tuple[float, float] | None = None) -> list[int]:
         """Every one of the first updates, so that each can be watched."""
         return sorted({*range(1, int(min(self.span(limits)[1], 100)) + 1), *super().sweep(limits)})
-
-
-@dataclass(frozen=True, eq=False)
-class _Text(lt.Words):
-    """Text that means nothing once the field named by `about` changes."""
-
-    about: str = "data"
-
-    @property
-    def follows(self) -> str:
-        return self.about
 
 
 class _Degree(lt.Integer):
@@ -83,12 +60,12 @@ class _Degree(lt.Integer):
         return state[VIEW] == "errors" and state[CURVE] == "degree"
 
 
-class _Query(_Text):
+class _Query(BoundText):
     def placeholder(self, state: lt.State) -> str:
         return "The mean of the points"
 
 
-class _RivalSetting(_Text):
+class _RivalSetting(BoundText):
     def usual(self, state: lt.State) -> tuple[lt.Ranged[Any], float]:
         """The rival's own field, and its value while nothing is typed."""
         own = {"perceptron": UPDATES, "knn": NEIGHBORS, "tree": DEPTH, "boosting": STUMPS, "network": UNITS}
@@ -100,30 +77,6 @@ class _RivalSetting(_Text):
             return ""
         field, value = self.usual(state)
         return f"{field.label} = {lt.number(value)}"
-
-
-class _Class(Offered):
-    """One side of a pair of classes, which is in view once there is a choice of pairs."""
-
-    follows = "data"
-
-    def offered(self, state: lt.State) -> dict[str, str]:
-        other = state[NEGATIVE if self is POSITIVE else POSITIVE]
-        names = (name for name in _classes(state) if name.strip() and name != other)
-        return {"": "All others" if other else "Not chosen"} | {name: name for name in names}
-
-    def in_view(self, state: lt.State, unfolded: bool) -> bool:
-        return unfolded or bool(state[POSITIVE] or state[NEGATIVE]) or len(_classes(state)) > 2
-
-
-def _classes(state: lt.State) -> Sequence[str]:
-    if (source := state[DATA]).mode == TYPED:
-        return classes_of(state[POINTS])
-    with suppress(lt.InputError):
-        if source.mode != GENERATED:
-            table, y = source.table, TABLE.y.resolved(state)
-            return table.class_names(y) if table.distinct(y)[0] <= lt.MOST_CLASSES else ()
-    return ()
 
 
 class _Rival(lt.Choice):
@@ -147,69 +100,6 @@ def _size(name: str, label: str, default: int, high: int, reach: int, model: str
     )
 
 
-DATA = lt.Data(
-    "data",
-    "Data",
-    GENERATED,
-    samples=("iris", "wine", "digits"),
-    generated={GENERATED: "Generated sample", TYPED: "Your points"},
-    help="A generated sample, points that you type or drag, bundled data or your own table.",
-)
-TABLE = TableInputs(DATA, generated=True, classes=True)
-TARGET = ShapeField(
-    "target",
-    "True boundary",
-    "wave",
-    {**{name: label for name, (label, _) in SHAPES.items()}, RANDOM_LINE: "A random line"},
-    example="x1^2 + x2^2 - 0.6",
-    when=_GENERATING,
-    help="The class is +1 where this is positive and −1 elsewhere, for inputs uniform from −1 to 1. "
-    "A random line is drawn anew with each sample.",
-)
-NOISE = lt.LABEL_NOISE.but(default=0.1, digits=2, more=False, when=_GENERATING)
-SIZE = lt.SAMPLE_SIZE.but(
-    default=150,
-    high=10_000,
-    slider=(2, 1000),
-    more=True,
-    when=(_GENERATING, {"view": tuple(REPEATED)}),
-    help="The size of the sample. From your own points or a table, it is drawn without replacement.",
-)
-INPUTS = lt.Integer(
-    "inputs",
-    "Inputs",
-    2,
-    2,
-    MOST_INPUTS,
-    more=True,
-    when=_GENERATING,
-    help="How many inputs a point has. Those that the true boundary does not name are irrelevant.",
-)
-POINTS = LabeledPoints(
-    "points",
-    "Points",
-    "-0.7,0.6,1; -0.4,0.1,1; -0.1,0.7,1; 0.3,0.5,1; -0.8,-0.2,1; 0.7,0.8,1; "
-    "-0.3,-0.7,-1; 0.1,-0.3,-1; 0.6,-0.6,-1; 0.8,0.1,-1; 0.4,-0.1,-1; -0.7,-0.9,-1",
-    most=MOST_DRAWN,
-    when={"data": (TYPED,)},
-    help="Each point’s inputs x1, x2, … and then its class, as 0,0,red; 1,0.5,blue; …",
-)
-_OWN_CLASSES = {"data": (TYPED, *DATA.loaded)}
-POSITIVE = _Class("positive", "Positive class", "", when=_OWN_CLASSES, help="The class that counts as +1.")
-NEGATIVE = POSITIVE.but(
-    name="negative",
-    label="Negative class",
-    help="The class that counts as −1; rows of any other are left out. Left empty, all but the positive one.",
-)
-TRAIN_ROWS = _Text(
-    "train_rows",
-    "Training rows",
-    "",
-    pattern=r" *(\d{1,9} *([-–] *\d{1,9} *)?(, *(?=\d)|$))*",
-    expects="row numbers such as 1-25, or 1-10, 21-35",
-    more=True,
-    help="The rows to train on, such as 1-25. The others are the validation set. Left empty, all.",
-)
 VIEW = lt.Choice(
     "view",
     "Show",
@@ -348,7 +238,16 @@ CURVE = lt.Choice(
     when=tuple({**each, "view": ("errors",)} for each in _HAS_DEGREE if "rival" not in each),
     help="Which measure of complexity the errors are drawn against.",
 )
-VALUES = _Text(
+ESTIMATES = lt.Toggle(
+    "estimates",
+    "Cross validation and Bayes error",
+    True,
+    view=True,
+    more=True,
+    when={**GENERATING, "view": ("errors",)},
+    help="Also show cross validation’s estimate of the true error, and the least error that is possible.",
+)
+VALUES = BoundText(
     "values",
     "Values on the curve",
     "",
@@ -410,15 +309,15 @@ RIVAL_SETTING = _RivalSetting(
     help="The rival’s λ, updates, k, depth, stumps or hidden units. Left empty, the default.",
 )
 
-SOURCE: tuple[lt.Field[Any], ...] = (DATA, TARGET, NOISE, POINTS, TABLE.y, POSITIVE, NEGATIVE)
-SOURCE_DETAILS: tuple[lt.Field[Any], ...] = (SIZE, INPUTS, TABLE.test_data, TABLE.split, TABLE.features)
 _SETTINGS: tuple[lt.Ranged[Any], ...] = (LAMBDA, COST, UPDATES, NEIGHBORS, DEPTH, STUMPS, UNITS)
 _OPTIONS: tuple[lt.Field[Any], ...] = (
     *(KERNEL, DEGREE, GAMMA, POCKET, DECAY, PENALIZE_INTERCEPT, STANDARDIZE),
 )
 _FIRST = (*SOURCE, MODEL, SOFTNESS, *_SETTINGS, *SOURCE_DETAILS)
 _LAST = (lt.SEED, ACROSS, UP, DELTA)
-ONE_SAMPLE_FIELDS = (*_FIRST, TRAIN_ROWS, *_OPTIONS, VIEW, QUERY, CURVE, VALUES, FOLDS, REPEATS, *_LAST)
+ONE_SAMPLE_FIELDS = (
+    *(*_FIRST, TRAIN_ROWS, *_OPTIONS, VIEW, QUERY, CURVE, ESTIMATES, VALUES, FOLDS, REPEATS, *_LAST),
+)
 REPEATED_FIELDS = (*_FIRST, *_OPTIONS, VIEW, TRIALS, RIVAL, RIVAL_SETTING, *_LAST)
 
 

@@ -10,6 +10,7 @@ from ltviz.labs import kit as lt
 from ltviz.labs.common.fitting.models import capitalized
 
 from . import fields as f
+from . import source_fields as sf
 from .computing import Outcome
 from .fitting import Fit
 from .plane import QUERY
@@ -18,6 +19,7 @@ from .readouts import Shown
 from .theory import dimension_text, is_finite, vc_bounds
 
 _MOST_WEIGHTS, _MOST_NEIGHBORS = 21, 12
+_PLAIN_NAMES = {"Training": "On these points", "True": "On new points"}
 # Paper first, so that the grid does not run through the counts.
 _CELLS: tuple[tuple[lt.Role, float], ...] = (("paper", 1), ("muted", 0.1))
 
@@ -88,7 +90,8 @@ def _setting_axis(outcome: Outcome) -> tuple[lt.Axis, float]:
 def curve_figure(shown: Shown) -> lt.Figure:
     outcome, fit, problem = shown.of, shown.fit, shown.fit.problem
     curve, (across, zero) = outcome.curve or outcome.earlier, _setting_axis(outcome)
-    marks, here, heights = bayes_marks(problem), outcome.value or zero, list[ArrayLike]()
+    marks = [] if shown.plain else bayes_marks(problem)
+    here, heights = outcome.value or zero, list[ArrayLike]()
     if outcome.setting:
         marks.append(lt.Rule("chosen", "x", here, role="accent", sets=outcome.setting.field))
     errors = [*curve.errors, curve.cv.error] if curve else [np.empty(0)] * 4
@@ -96,7 +99,7 @@ def curve_figure(shown: Shown) -> lt.Figure:
     true = problem.source is not None
     series: list[tuple[str, lt.Role, lt.Dash, lt.Floats, float, object]] = [
         ("Training", "train", "dashed", errors[0], fit.training_error, True),
-        ("Cross-validated", "test", "solid", errors[3], shown.cv_error, True),
+        ("Cross-validated", "test", "solid", errors[3], shown.cv_error, not shown.plain),
         ("Validation", "test", "dotted", errors[1], fit.validation_error, problem.validation),
         (
             "True" if true else "Test",
@@ -111,13 +114,14 @@ def curve_figure(shown: Shown) -> lt.Figure:
         if present:
             heights.append(values if curve else own)
             opacity = 1 if outcome.curve else 0.45
+            label = _PLAIN_NAMES.get(name, name) if shown.plain else name
             marks += [
-                lt.Line(name.lower(), at, values, role=role, dash=dash, label=name, opacity=opacity),
+                lt.Line(name.lower(), at, values, role=role, dash=dash, label=label, opacity=opacity),
                 lt.Points(
                     f"{name.lower()}-here", here, own, role=role, symbol="circle", size=9, reveals=True
                 ),
             ]
-        if curve and name == "Cross-validated":
+        if curve and present and name == "Cross-validated":
             low, high = np.maximum(values - curve.cv.standard_error, 0), values + curve.cv.standard_error
             marks.append(lt.Band("spread", at, low, high, role=role, label="± standard error", opacity=0.12))
             heights.append(high)
@@ -260,7 +264,7 @@ def bound_figure(shown: Shown) -> lt.Figure:
             lt.Points("bound-here", n, shown.bound, role="bound", size=10, reveals=True),
         ]
     marks += [
-        lt.Rule("n", "x", n, role="accent", sets=f.SIZE if shown.fit.problem.source else None),
+        lt.Rule("n", "x", n, role="accent", sets=sf.SIZE if shown.fit.problem.source else None),
         lt.Points("gap", n, abs(shown.gap), role="test", label="Measured gap", size=11, reveals=True),
     ]
     up = lt.Axis("Gap |R − R̂|", -0.03, 1.5, percent=True)

@@ -1,4 +1,4 @@
-"""The kinds of field that only this lab has: a target in x1, x2, …, labeled points, and λ with a 0."""
+"""The kinds of field that only this lab has: a target in x1, x2, …, labeled points, λ with a 0, and text."""
 
 import math
 import re
@@ -161,3 +161,14 @@ class Penalty(lt.Real):
 
     def sweep(self, limits: tuple[float, float] | None = None) -> list[float]:
         return [0.0] * (self.low == 0) + [*self.steps]
+
+
+@dataclass(frozen=True, eq=False)
+class BoundText(lt.Words):
+    """Text that means nothing once the field named by `about` changes."""
+
+    about: str = "data"
+
+    @property
+    def follows(self) -> str:
+        return self.about

@@ -8,14 +8,14 @@ import numpy as np
 
 from ltviz.core.marks import Weight
 from ltviz.labs import kit as lt
-from ltviz.labs.common.figures.point_cloud import COLORS
+from ltviz.labs.common.figures.point_cloud import COLORS, telling_first
 from ltviz.labs.common.fitting.curve_source import MOST_DRAWN, TYPED, Limits, around
 from ltviz.model.classification.regions import joined, leads, level_line, positive_area, softened
-from ltviz.model.learning.classifier import indicators
 from ltviz.model.learning.decision import Decision
 from ltviz.model.progress import Progress
 
 from . import fields as f
+from . import source_fields as sf
 from .kinds import Labeled
 from .models import Model
 from .problem import Problem
@@ -120,7 +120,7 @@ class Plane:
     def truth(self, inputs: lt.State, trial: int = 0) -> lt.Floats | None:
         """The true boundary, if it lies in this plane."""
         source = self.problem.source
-        if source is None or sorted(self.pair) != [0, 1] or inputs[f.TARGET].inputs > 2:
+        if source is None or sorted(self.pair) != [0, 1] or inputs[sf.TARGET].inputs > 2:
             return None
         # Just inside the square, whose edge a target need not be defined on.
         xs, ys = self.grid(120 if source.target else 2, ((-0.9999, 0.9999), (-0.9999, 0.9999)))
@@ -178,10 +178,10 @@ class Plane:
 
     def edit(self, state: lt.State, gesture: lt.Gesture) -> lt.Changes:
         """Move, add, relabel or delete a point, which turns a generated sample into typed points."""
-        problem, typed = self.problem, state[f.DATA].mode == TYPED
+        problem, typed = self.problem, state[sf.DATA].mode == TYPED
         if not self.editable or not (typed or problem.source):
             return {}
-        points = [*state[f.POINTS]] if typed else [
+        points = [*state[sf.POINTS]] if typed else [
             Labeled(tuple(place), problem.classes[int(code)])
             for place, code in zip(problem.inputs.round(4).tolist(), problem.y, strict=True)
         ]  # fmt: skip
@@ -200,8 +200,8 @@ class Plane:
         if len({each.label for each in points}) < 2:
             raise lt.InputError("That is the last point of its class, and it takes two classes to learn.")
         # New data would put these back to their defaults.
-        kept: lt.Changes = {f.TABLE.features: state[f.TABLE.features], f.TRAIN_ROWS: state[f.TRAIN_ROWS]}
-        return {f.POINTS: points, **{each: value for each, value in kept.items() if value and not typed}}
+        kept: lt.Changes = {sf.TABLE.features: state[sf.TABLE.features], sf.TRAIN_ROWS: state[sf.TRAIN_ROWS]}
+        return {sf.POINTS: points, **{each: value for each, value in kept.items() if value and not typed}}
 
     def moved(self, place: tuple[float, ...], gesture: lt.Gesture) -> list[float]:
         shown = dict(zip(self.pair, map(float, gesture.point), strict=True))
@@ -212,11 +212,7 @@ def _telling_first(problem: Problem, offered: list[int]) -> list[int]:
     """A table's inputs by the share of their variance that lies between the classes."""
     if len(offered) == 2 or not problem.from_table:
         return offered
-    x, members = problem.inputs[:, offered], indicators(problem.y)[1]
-    x = x - x.mean(axis=0)
-    between = (1 / members.sum(axis=0)) @ (members.T @ x) ** 2
-    shares = between / np.maximum((x**2).sum(axis=0), 1e-300)
-    return [offered[place] for place in np.argsort(-shares, kind="stable")]
+    return [offered[place] for place in telling_first(problem.inputs[:, offered], problem.y)]
 
 
 def boundary(xs: lt.Floats, ys: lt.Floats, class_leads: lt.Floats) -> lt.Floats:
@@ -251,4 +247,4 @@ def layout(beside: lt.Figure) -> list[str]:
 
 
 def truth_marks(truth: lt.Floats | None) -> list[lt.Mark]:
-    return [] if truth is None else [lt.Line("truth", truth[0], truth[1], role="truth", label="True")]
+    return [] if truth is None else [lt.Line("truth", *truth, role="truth", label="True boundary")]

@@ -17,11 +17,11 @@ from ltviz.labs.common.fitting.curve_source import GENERATED, TYPED
 from ltviz.model.classification.source import LabeledSource
 from ltviz.model.learning.sources import TestSet
 
-from . import fields as f
+from . import source_fields as sf
 from .kinds import INPUT_NAMES, Labeled, Shape, class_name, classes_of
 
 _SIGNS = ("-1", "1")
-_READS = (*f.SOURCE, *f.SOURCE_DETAILS, f.TRAIN_ROWS, lt.SEED)
+_READS = (*sf.SOURCE, *sf.SOURCE_DETAILS, sf.TRAIN_ROWS, lt.SEED)
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,9 @@ class FeatureMap:
         if items in ((), inputs):
             return cls(inputs, inputs)
         parsed = (
-            Expression("variable", text=each) if each in inputs else f.TABLE.features.expression(each, inputs)
+            Expression("variable", text=each)
+            if each in inputs
+            else sf.TABLE.features.expression(each, inputs)
             for each in items
         )
         return cls(inputs, items, tuple(parsed))
@@ -143,13 +145,13 @@ def read_problem(inputs: lt.State, context: lt.Context) -> Problem:
 
 
 def _read(inputs: lt.State, context: lt.Context) -> Problem:
-    mode, items = inputs[f.DATA].mode, inputs[f.TABLE.features]
+    mode, items = inputs[sf.DATA].mode, inputs[sf.TABLE.features]
     if mode == GENERATED:
         problem = _generated(inputs)
     else:
-        problem = _typed(inputs[f.POINTS], items) if mode == TYPED else _table(inputs, context)
-        problem = _paired(problem, inputs[f.POSITIVE].strip(), inputs[f.NEGATIVE].strip())
-    return replace(problem, trains=_listed(inputs[f.TRAIN_ROWS], problem.rows.numbers))
+        problem = _typed(inputs[sf.POINTS], items) if mode == TYPED else _table(inputs, context)
+        problem = _paired(problem, inputs[sf.POSITIVE].strip(), inputs[sf.NEGATIVE].strip())
+    return replace(problem, trains=_listed(inputs[sf.TRAIN_ROWS], problem.rows.numbers))
 
 
 def check_classes(problem: Problem, kinds: Collection[str], *, fresh: bool = False) -> None:
@@ -166,9 +168,9 @@ def check_classes(problem: Problem, kinds: Collection[str], *, fresh: bool = Fal
 
 
 def _generated(inputs: lt.State) -> Problem:
-    shape, n = inputs[f.TARGET], inputs[f.SIZE]
-    source = LabeledSource(shape if shape.expression else None, inputs[f.INPUTS], inputs[f.NOISE])
-    features = FeatureMap.of(INPUT_NAMES[: source.inputs], inputs[f.TABLE.features])
+    shape, n = inputs[sf.TARGET], inputs[sf.SIZE]
+    source = LabeledSource(shape if shape.expression else None, inputs[sf.INPUTS], inputs[sf.NOISE])
+    features = FeatureMap.of(INPUT_NAMES[: source.inputs], inputs[sf.TABLE.features])
     sample = source.draw(n, 1, inputs[lt.SEED])
     x, test, rows = sample.x[0], sample.test_set(0), RowNames(np.arange(1, n + 1))
     return Problem(
@@ -204,11 +206,15 @@ def _check_target(design: Design, *, paired: bool) -> None:
 
 
 def _table(inputs: lt.State, context: lt.Context) -> Problem:
-    design = f.TABLE.read(inputs, context, classes=True)
-    _check_target(design, paired=bool(inputs[f.POSITIVE].strip() and inputs[f.NEGATIVE].strip()))
-    x, features, read = design.x, FeatureMap(design.columns, design.columns), f.TABLE.features.columns(inputs)
+    design = sf.TABLE.read(inputs, context, classes=True)
+    _check_target(design, paired=bool(inputs[sf.POSITIVE].strip() and inputs[sf.NEGATIVE].strip()))
+    x, features, read = (
+        design.x,
+        FeatureMap(design.columns, design.columns),
+        sf.TABLE.features.columns(inputs),
+    )
     if design.columns == design.features != tuple(read) and read:
-        x = inputs[f.DATA].table.matrix([*read])[design.rows.numbers - 1]
+        x = inputs[sf.DATA].table.matrix([*read])[design.rows.numbers - 1]
         features = FeatureMap.of(tuple(read), design.features)
     test = TestSet(design.test.x[None], design.test.y[None]) if design.test else None
     classes, rows = design.class_names, design.rows

@@ -20,6 +20,8 @@ S = TypeVar("S")
 class Shown:
     of: Outcome
     delta: float
+    plain: bool = False
+    """The true error is known, and shows without cross validation and the Bayes error."""
 
     @property
     def fit(self) -> Fit:

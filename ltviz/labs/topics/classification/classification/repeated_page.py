@@ -11,6 +11,7 @@ from ltviz.labs.common.trials import Rate
 from ltviz.model.classification.regions import joined
 
 from . import fields as f
+from . import source_fields as sf
 from .figures import bayes_marks, share_axis
 from .plane import layout, truth_marks
 from .readouts import share_readout, weights_of
@@ -304,14 +305,14 @@ def present(state: lt.State, repeated: Repeated) -> lt.Frame:
         formula=r"\mathrm{mean\ test\ error} \approx \mathrm{\mathbb{E}}_D[R(h_D)]",
         worked=_worked(shown),
         readouts=READOUTS.of(shown),
-        warnings=_warnings(repeated, state[f.SIZE]),
+        warnings=_warnings(repeated, state[sf.SIZE]),
         hint="" if shown.spreads else "Move the model’s slider and watch the errors, or press Resample.",
         limits={each.name: (1, repeated.plane.choices) for each in (f.ACROSS, f.UP)},
     )
 
 
 EXPERIMENT = lt.Experiment(
-    when={"view": tuple(f.REPEATED)},
+    when={"view": tuple(sf.REPEATED)},
     hint="Move the model’s slider, and watch how far the boundaries spread.",
     fields=f.REPEATED_FIELDS,
     figures={"boundary": {}, "spread": {}, "learning-curve": {"view": "learning-curve"}},

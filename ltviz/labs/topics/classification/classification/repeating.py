@@ -14,6 +14,7 @@ from ltviz.model.learning.repeated import sample_errors
 from ltviz.model.learning.sources import RowSamples, RowSource
 
 from . import fields as f
+from . import source_fields as sf
 from .fitting import Dimension, no_fit, vc_dimension
 from .models import Model, chosen_model, rival_model
 from .plane import Plane, boundary
@@ -100,10 +101,10 @@ def _lone(samples: RowSamples) -> lt.Bools:
 
 
 def compute(inputs: lt.State, context: lt.Context) -> Repeated:
-    problem = read_problem(inputs.merged({f.TRAIN_ROWS: ""}), context)
+    problem = read_problem(inputs.merged({sf.TRAIN_ROWS: ""}), context)
     models = tuple(filter(None, (chosen_model(inputs), rival_model(inputs))))
     check_classes(problem, [each.kind for each in models], fresh=True)
-    n, total = inputs[f.SIZE], inputs[f.TRIALS]
+    n, total = inputs[sf.SIZE], inputs[f.TRIALS]
     # A mean of many needs each error only roughly, but a comparison needs each closely.
     tested = TEST_POINTS if len(models) > 1 or total < 50 else FEW_TEST_POINTS
     if problem.source is None:

@@ -72,6 +72,8 @@ def _compared(shown: Shown) -> str:
             lt.number(fit.decision.margin),
         )
         numbers = f"{name} rests on {support}, with a margin of {margin}. Its {measure} error is {own}"
+    elif shown.plain:
+        numbers = f"{name} gets {training} of these points wrong, and {own} of new ones"
     if errors[index] == errors[best]:
         return f"{numbers}. No {measure} error on the curve is lower."
     other = f"{least} with {outcome.setting.named(curve.values[best])}"
@@ -91,6 +93,8 @@ def _compared(shown: Shown) -> str:
         ]
     if verdict := lt.misfit(*evidence, simpler=simpler, biased=biased):
         joint = "and" if simpler else "but"
+        if shown.plain:
+            return f"{name} {verdict}: it gets {training} of these points wrong, {joint} {own} of new ones."
         numbers = f"its training error is {training}, {joint} its {measure} error is {own}"
         return f"{name} {verdict}: {numbers}, against {other}."
     return f"{numbers}. The least {measure} error is {other}."
