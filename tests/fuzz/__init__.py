@@ -1,0 +1,1 @@
+"""Damaged copies of what the program writes, read under a cap on time and memory."""
