@@ -2,6 +2,7 @@
 
 import io
 import math
+import sys
 import warnings
 import zlib
 from collections.abc import Iterator
@@ -83,9 +84,18 @@ def _npy(data: bytes) -> NDArray[Any] | None:
             return None
         check_size(math.prod(shape) * dtype.itemsize, " once unpacked")
         values = np.asarray(np.load(io.BytesIO(data), allow_pickle=False))
-    if "U" in str(dtype):
-        values.tolist()  # Raises on a code that is no character.
+    _check_characters(values)
     return values
+
+
+def _check_characters(values: NDArray[Any]) -> None:
+    """NumPy makes a broken string of a code that is no character."""
+    for name in values.dtype.names or ():
+        _check_characters(values[name])
+    if values.dtype.kind == "U" and values.dtype.itemsize:
+        codes = np.frombuffer(values.tobytes(), f"{values.dtype.byteorder}u4")
+        if codes.max(initial=0) > sys.maxunicode:
+            raise ValueError("a text has a code that is no character")
 
 
 def _sparse_npz(data: bytes) -> NDArray[Any]:

@@ -353,3 +353,13 @@ def test_a_file_that_crashes_its_library_is_refused(read):
     data[176] = 99  # The type of the values, which SciPy looks up unchecked.
     with pytest.raises(InputError, match="MATLAB file is damaged"):
         read(bytes(data))
+
+
+@pytest.mark.parametrize("kind", ["<U1", ">U2", [("size", "f4"), ("kind", "<U2")]])
+def test_a_code_that_is_no_character(read, kind):
+    values = np.zeros(2, kind)
+    (values["kind"] if values.dtype.names else values)[:] = "\U0010ffff"
+    sound = written(np.save, values)
+    assert read(sound).rows == 2
+    with pytest.raises(InputError, match="no character"):
+        read(sound.replace(b"\x10", b"\x11"))
