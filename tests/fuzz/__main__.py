@@ -20,7 +20,7 @@ MOST_MEMORY, MOST_SECONDS, LONGEST_MESSAGE = 4 * 2**30, 20, 1500
 
 
 class TooSlowError(BaseException):
-    """No reader may take it for a fault of the input."""
+    """Not an Exception, which a reader might take for a fault of the input."""
 
 
 def _too_slow(*_):
@@ -38,6 +38,7 @@ def fuzz(target, seeds, folder):
             detail = "".join(traceback.format_exception(kind, error, trace, limit=-5, chain=False))
             print(f"{target.__name__}, seed {seed}: {given!a:.300}\n{detail[-1300:]}", flush=True)
 
+    # For what is raised in a slot.
     sys.excepthook = note
     for seed in seeds:
         given = next(steps := target(random.Random(seed), folder))
@@ -50,6 +51,7 @@ def fuzz(target, seeds, folder):
                 next(steps, None)
             except InputError as error:
                 refused += 1
+                assert time.process_time() - start < MOST_SECONDS, "it was refused only by this cap"
                 assert 10 < len(str(error)) < LONGEST_MESSAGE, f"an unclear message: {error!s:.200}"
         except (Exception, TooSlowError):
             note(*sys.exc_info())

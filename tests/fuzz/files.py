@@ -36,12 +36,21 @@ from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.lab.board import Board
 from tests.examples import example
 from tests.files.test_formats import ARFF, HEIC, TEXTS, XLS, X, Y, mat, npz, ods, ods_row, written, zipped
-from tests.fuzz.mutating import ARITHMETIC, damaged_bytes, damaged_json, damaged_text, with_damaged_member
+from tests.fuzz.mutating import (
+    ARITHMETIC,
+    damaged_bytes,
+    damaged_json,
+    damaged_part,
+    damaged_text,
+    with_damaged_member,
+)
 from tests.fuzz.typed import QUICK_LABS, computed, written_scenes
 from tests.test_homework import LESSON, PERFECT
 
 
-def _damaged_file(content, rng):
+def _damaged_file(content, rng, key):
+    if rng.random() < 0.5:
+        return json.dumps(damaged_part(content, rng, key)).encode()
     if rng.random() < 0.1:
         return damaged_bytes(json.dumps(content).encode(), rng)
     return json.dumps(damaged_json(content, rng)).encode()
@@ -66,7 +75,9 @@ def composed_scene(rng):
     view = View((figure.id,), "", (lab.fields[0].name,), ("finding", "formula"))
     labels = [mark.label for mark in figure.marks if mark.label][:2]
     notes = Annotation("Here $x^2$", (x[0], y[0]), (x[1], y[1])), Annotation("There", (x[1], y[0]))
-    view = view.edited(figure.id, title="A $b$", x_range=x, y_range=y, hidden=tuple(labels), annotations=notes)
+    view = view.edited(
+        figure.id, title="A $b$", x_range=x, y_range=y, hidden=tuple(labels), annotations=notes
+    )
     if placing := rng.choice(["", "ghost", "left"]):
         view = replace(view, compared=lab.preset(lab.presets[0].name), placing=placing)
     return Scene(lab, lab.defaults, "T", "- $a$\n- b", view=view, private_note="p", reveal=tuple(labels))
@@ -81,7 +92,7 @@ def _opened(data, folder):
 
 def scenes(rng, folder):
     scene = rng.choice([*[rng.choice(written_scenes())] * 4, _with_own_data()])
-    yield (data := _damaged_file(json.loads(_saved(scene)), rng))
+    yield (data := _damaged_file(json.loads(_saved(scene)), rng, "question" if scene.question else "fields"))
     document = _opened(data, folder)
     document_bytes(document)
     scene = document.scenes[0]
@@ -103,9 +114,8 @@ def _board():
 
 
 def views(rng, folder):
-    content = json.loads(_saved(composed_scene(rng)))
-    view = content["scenes"][0]["view"]
-    view |= damaged_json({"edits": view["edits"]} if rng.random() < 0.8 else view, rng)
+    key = rng.choice(["view", "edits", "x_range", "y_range", "at", "tip", "annotations"])
+    content = damaged_part(json.loads(_saved(composed_scene(rng))), rng, key)
     yield (data := json.dumps(content).encode())
     (scene,) = _opened(data, folder).scenes
     if result := computed(scene):
@@ -118,7 +128,9 @@ def views(rng, folder):
 @cache
 def _handed_in(folder):
     own = _with_own_data()
-    lesson = replace(LESSON, scenes=(*LESSON.scenes, replace(own, state=own.lab.defaults, question=_question())))
+    lesson = replace(
+        LESSON, scenes=(*LESSON.scenes, replace(own, state=own.lab.defaults, question=_question()))
+    )
     moves = [[Help.HINT, *each, Help.SOLUTION] for each in [*PERFECT, [own.state]]]
     save_document(lesson, folder / "lesson.ltviz")
     save_hand_in(HandIn("Student 1", moves), lesson, fingerprints(lesson), folder / "sound.ltanswers")
@@ -126,12 +138,14 @@ def _handed_in(folder):
 
 
 def _question():
-    return next(s.question for s in written_scenes() if s.lab.id == "pca-table" and s.question and s.question.goal)
+    return next(
+        s.question for s in written_scenes() if s.lab.id == "pca-table" and s.question and s.question.goal
+    )
 
 
 def hand_ins(rng, folder):
     """A bad file never costs the class its marks."""
-    yield (data := _damaged_file(_handed_in(folder), rng))
+    yield (data := _damaged_file(_handed_in(folder), rng, rng.choice(["answer", "fields", "moves"])))
     (folder / "damaged.ltanswers").write_bytes(data)
     paths = [str(folder / name) for name in ("lesson.ltviz", "sound.ltanswers", "damaged.ltanswers")]
     output = rng.choice([[], ["--json"], ["-o", str(folder / "marks.csv")]])
@@ -162,7 +176,12 @@ def _workbook():
 def _tables(isolated):
     """Isolated ones start a process each."""
     if isolated:
-        mixed = {"X": X, "s": {"y": Y, "t": "text"}, "c": np.array(["a", "b"], object), "p": sparse.csc_matrix(X)}
+        mixed = {
+            "X": X,
+            "s": {"y": Y, "t": "text"},
+            "c": np.array(["a", "b"], object),
+            "p": sparse.csc_matrix(X),
+        }
         plain = [written(savemat, mixed), written(savemat, {"X": X, "y": Y}, format="4")]
         return [*plain, mat(X=X, y=Y), XLS, XLS, ods(ods_row(1.5, 3, 2) + ods_row(2, 1, 2)), HEIC]
     text = b"x;y;kind\n1,5;2;a\n2;3;b\n"
@@ -171,8 +190,19 @@ def _tables(isolated):
     return [
         *[ARFF.encode(), written(lambda file: dump_svmlight_file(X, Y, file)), _workbook()] * 3,
         *(written(np.save, each) for each in arrays),
-        *(npz(X=X, y=Y), written(sparse.save_npz, sparse.csr_matrix(X)), zipped(TEXTS), zipped({"a.csv": text})),
-        *(text, b"  x   y\n1.5   2\n  3   4\n", gzip.compress(text, mtime=0), bz2.compress(text), lzma.compress(text)),
+        *(
+            npz(X=X, y=Y),
+            written(sparse.save_npz, sparse.csr_matrix(X)),
+            zipped(TEXTS),
+            zipped({"a.csv": text}),
+        ),
+        *(
+            text,
+            b"  x   y\n1.5   2\n  3   4\n",
+            gzip.compress(text, mtime=0),
+            bz2.compress(text),
+            lzma.compress(text),
+        ),
     ]
 
 

@@ -21,6 +21,11 @@ MARKUP = [
     *("$", "$$", r"\[", r"\]", r"\(", r"\)", "\\", "{", "}", "{{", "}}", "[[", "]]", "|", "*", "**", "_"),
     *("\n", "\n\n", "\n- ", "\n  1. ", "- ", "# ", "&#0;", "&#xfdd2;", "&#xd800;", "&amp;", "<b>", "`", " "),
     *(r"\text{", r"\begin{aligned}", r"\end{aligned}", r"\frac", r"$\text{a $b$}", "{{seed}}", "{{no}}"),
+    *(
+        r" $x\hspace{99in}y$ ",
+        r" $x\hspace{-99in}y$ ",
+        r" $\begin{pmatrix}" + r"x\\" * 90 + r"\end{pmatrix}$ ",
+    ),
 ]
 
 
@@ -64,6 +69,15 @@ def damaged_text(text, rng, words=ARITHMETIC, longest=20_000):
     return text[:longest]
 
 
+def formula(rng, leaves, forms, depth):
+    """A well-formed one, which the parser lets through to what comes after it."""
+    if depth <= 0:
+        return rng.choice(leaves)
+    return re.sub(
+        "@", lambda _: formula(rng, leaves, forms, depth - rng.choice([1, 1, 3])), rng.choice(forms)
+    )
+
+
 def _places(value):
     """Every container with each of its keys, but only the ends of a long list."""
     if isinstance(value, dict | list):
@@ -76,7 +90,7 @@ def _places(value):
 def damaged_json(value, rng, words=MARKUP):
     """Mostly with values of the right type, which get past the first checks."""
     holder = [copy.deepcopy(value)]
-    for _ in range(rng.choice([1, 1, 2, 3])):
+    for _ in range(rng.choice([1, 1, 1, 2, 3])):
         places = list(_places(holder[0])) or [(holder, 0)]
         container, key = rng.choice(places)
         old, (donor, at) = container[key], rng.choice(places)
@@ -96,8 +110,18 @@ def damaged_json(value, rng, words=MARKUP):
             case "o" | "m", _:
                 container[key] = copy.deepcopy(donor[at])
             case _:
-                container[key] = rng.choice([None, True, "", "a", [], {}, [[]], [None], {"": old}, [old], 1, -1])
+                container[key] = rng.choice(
+                    [None, True, "", "a", [], {}, [[]], [None], {"": old}, [old], 1, -1]
+                )
     return holder[0]
+
+
+def damaged_part(value, rng, key):
+    """The same, in one of the entries that have this key."""
+    value = copy.deepcopy(value)
+    container = rng.choice([container for container, at in _places(value) if at == key])
+    container[key] = damaged_json(container[key], rng)
+    return value
 
 
 def with_damaged_member(archive, rng, damage=damaged_bytes, names=""):

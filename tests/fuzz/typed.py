@@ -30,9 +30,22 @@ from ltviz.plot.flow import Flow
 from ltviz.plot.latex import vocabulary
 from ltviz.practice.catalog import kinds_of
 from tests.examples import MEMO, example
-from tests.fuzz.mutating import ARITHMETIC, MARKUP, NUMBERS, damaged_json, damaged_text
+from tests.fuzz.mutating import ARITHMETIC, MARKUP, NUMBERS, damaged_json, damaged_text, formula
 
 NUMERALS = ["0.05", "5%", "1e-3", "0.1/35", "3^10+1", "2×10⁻⁷", "1,000", "sqrt(2)/ln(3)", "choose(9,2)", "-4"]
+_CONSTANTS = ["0", "1", "2", "-1", "0.5", "pi", "40", "1e-200", "1e-9", "1e9", "1e200"]
+_ARITHMETIC = [
+    *(f"(@ {sign} @)" for sign in "++--**//^^"),
+    *(f"{name}(@)" for name in ("sin", "tan", "exp", "ln", "sqrt", "abs", "tanh", "sign")),
+    *("max(@, @)", "choose(@, @)", "(@ > @)"),
+]
+_LOGIC = ["(@ > @) * (@ < @)", "(@ >= @) + (@ == @)", "(@ != @)", "@ - @"]
+_TYPESET = [
+    *("@@", "{@}^{@}", "{@}_{@}", r"\frac{@}{@}", r"\sqrt[@]{@}", r"\left(@\right)", r"\hat{@}"),
+    *(r"\left\{@\middle|@\right.", r"\widehat{@}", r"\underbrace{@}_{@}", r"\binom{@}{@}", r"\boxed{@}"),
+    *(r"\xrightarrow[@]{@}", r"\not{@}", r"\phantom{@}", r"\sum_{@}^{@}", r"\text{a$@$}"),
+    *(r"\begin{pmatrix}@&@\\@\end{pmatrix}", r"\begin{cases}@\\@\end{cases}"),
+]
 QUICK_LABS = ("sample-complexity", "shattering", "pca-plane", "hoeffding")
 
 
@@ -63,10 +76,18 @@ def _commands():
 def latex(rng, folder):
     words = [rng.choice(group) + rng.choice(["", " ", "{x}", "{}"]) for group in _commands()]
     start = rng.choice([rng.choice(_formulas()), "".join(rng.choices(words, k=3)), rng.choice(words)])
-    yield (text := damaged_text(start, rng, words, LONGEST_FORMULA))
+    text = damaged_text(start, rng, words, LONGEST_FORMULA)
+    if rng.random() < 0.3:
+        leaves = ["x", "x", "", " " + rng.choice(words), rng.choice([r"\hspace{99in}", r"\hspace{-99in}"])]
+        text = formula(rng, leaves, rng.sample(_TYPESET, rng.choice([1, 2, 9])), rng.choice([2, 4, 7]))
+    elif rng.random() < 0.05:
+        opening, _, closing = rng.choice(_TYPESET).partition("@")
+        depth = rng.choice([8, 12, 24])
+        text = opening * depth + "x" + closing.replace("@", "y") * depth
+    yield text
     row_count(text)
-    formula = formulas.typeset(text, rng.random() < 0.5)
-    assert np.isfinite([*formula.vertices.flat, formula.width, formula.height]).all()
+    drawn = formulas.typeset(text, rng.random() < 0.5)
+    assert np.isfinite(drawn.vertices).all() and np.isfinite(drawn.width + drawn.height)
 
 
 def notes(rng, folder):
@@ -101,6 +122,9 @@ def _settings(typed):
     """Each field's values in the examples and lessons. Typed ones are expressions, classes and points."""
     labs = list(map(load_lab, CATALOG))
     scenes = [*(Scene(lab, lab.preset(p.name)) for lab in labs for p in lab.presets), *written_scenes()]
+    for lab, field in ((lab, field) for lab in labs for field in lab.fields):
+        with suppress(InputError):
+            scenes.append(Scene(lab, lab.set(lab.defaults, {field.name: field.dump(field.initial)})))
     found = {}
     for lab, state in ((scene.lab, scene.state) for scene in scenes):
         for field in lab.fields:
@@ -115,6 +139,10 @@ def _setting(rng, typed):
     text, state = rng.choice(list(states.items()))
     text = rng.choice([text, text, rng.choice(["sin(pi*x)", "x^2-1/x", "x1*x2"] if typed else NUMERALS)])
     raw = damaged_text(text, rng) if rng.random() < 0.85 else damaged_json(field.dump(state[field]), rng)
+    if rng.random() < 0.5:
+        names = rng.choice([["x"], ["x1", "x2"], ["x", "a", "b"], ["x1", "x2", "a"]]) * 5 * typed
+        grammar = (names, _LOGIC) if typed and rng.random() < 0.15 else (_CONSTANTS + names, _ARITHMETIC)
+        raw = ", ".join(formula(rng, *grammar, rng.randint(0, 4)) for _ in range(rng.choice([1, 1, 1, 3])))
     yield lab.id, field.name, raw
     changed = lab.change(state, {field: raw})
     assert field.parse(field.dump(changed[field])) == changed[field], "it would not be saved as it is"
@@ -172,7 +200,9 @@ def figure_options(rng, folder):
         sound[name] = rng.choice([f"{axis.low}:{axis.high}", [axis.low, axis.high]])
     name = rng.choice([*sound, "x_range", "y_range"])
     words = MARKUP if name in ("title", "y_label") else ARITHMETIC
-    options = {"size": "column", "dpi": 30, name: damaged_json([sound[name]], rng, words)[:1]}
-    options[name] = (options[name] or [None])[0]
+    damage = damaged_text if isinstance(sound[name], str) and rng.random() < 0.8 else damaged_json
+    options = {"size": "column", "dpi": 30, name: damage(sound[name], rng, words)}
+    if name.endswith("range") and rng.random() < 0.6:
+        options[name] = sorted(rng.choices(NUMBERS, k=2))
     yield result.lab.id, figure.id, kind, options
     export(result, folder / f"figure.{kind}", Options(figure.id, **options))
