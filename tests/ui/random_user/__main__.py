@@ -1,27 +1,33 @@
-"""For a long run: `python -m tests.ui.random_user ACTIONS [SEED [explorer|author]]`."""
+"""For a long run: `python -m tests.ui.random_user ACTIONS [SEED [explorer|author]]`.
 
+With QT_QPA_PLATFORM=xcb it runs on the X display, which needs a window manager.
+"""
+
+import faulthandler
 import gc
 import os
 import sys
 import tempfile
+import time
 import traceback
 import warnings
 from collections import Counter
 from pathlib import Path
 
-from PySide6.QtCore import qInstallMessageHandler
+from PySide6.QtCore import QCoreApplication, Qt, qInstallMessageHandler
 
-from ltviz.core.errors import InputError
 from ltviz.ui.application import prepare_process
 from ltviz.ui.shell.window import MainWindow
 from tests.ui.random_user.author import Author
 from tests.ui.random_user.explorer import Explorer
 from tests.ui.random_user.shadow import LostWorkError
 
+_STALLED_SECONDS = 600
+
 
 def main(actions, seed=0, kind="explorer"):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    faults = Counter()
+    faults, times, seconds = Counter(), Counter(), Counter()
 
     def note(fault, detail=""):
         faults[fault] += 1
@@ -33,7 +39,7 @@ def main(actions, seed=0, kind="explorer"):
         detail = "".join(traceback.format_exception(kind, error, trace)[-7:])
         note(
             f"{kind.__name__} at {place.filename}:{place.lineno}",
-            f"{detail}{user.window.page.session.state}\n",
+            f"{detail}{user.window.page.session.state!s:.600}\n{user.window.page.session.view!s:.600}\n",
         )
 
     def launch(home):
@@ -41,7 +47,9 @@ def main(actions, seed=0, kind="explorer"):
         window.show()
         return window
 
+    QCoreApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
     prepare_process()
+    faulthandler.enable()
     warnings.simplefilter("error", RuntimeWarning)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         folder, done = Path(name).resolve(), 0
@@ -49,15 +57,21 @@ def main(actions, seed=0, kind="explorer"):
         user, sys.excepthook = {"explorer": Explorer, "author": Author}[kind](launch, folder, seed), exception
         qInstallMessageHandler(lambda kind, _, text: "This plugin does not support" in text or note(text))
         for done in range(1, actions + 1):
+            faulthandler.dump_traceback_later(_STALLED_SECONDS, exit=True)
+            start = time.process_time()
             try:
                 user.act()
             except LostWorkError as error:
                 # The shadow model and the window have parted, so all that follows would be noise.
-                note(f"Lost work: {error}")
+                note(f"Lost work: {error!s:.1500}")
                 break
-            except (AssertionError, InputError):
+            except Exception:
                 exception(*sys.exc_info())
+            times[habit := user.last.split()[0]] += 1
+            seconds[habit] += time.process_time() - start
             gc.collect(1 if done % 500 else 2)
+    spent = ", ".join(f"{habit} {times[habit]} in {total:.0f}" for habit, total in seconds.most_common())
+    print(f"{seconds.total():.0f} s of processor time: {spent}", file=sys.stderr, flush=True)
     print(f"{done:,} actions, {user.checked:,} checks, {faults.total()} faults", flush=True)
     os._exit(bool(faults))
 

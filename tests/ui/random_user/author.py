@@ -5,8 +5,9 @@ from itertools import count
 
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from ltviz.core.scene import Scene
+from ltviz.core.scene import SLIDE, Scene
 from ltviz.files.scenes.embedding import own_sources
+from ltviz.labs.catalog import load_lab
 from ltviz.ui.saving.labs import SavedLab
 from ltviz.ui.scenes.editor import SceneEditor
 from tests.driving import (
@@ -21,14 +22,26 @@ from tests.driving import (
     wait_until,
 )
 from tests.ui.random_user.explorer import Explorer
-from tests.ui.random_user.inputs import NONSENSE
+from tests.ui.random_user.inputs import NONSENSE, PROSE
 from tests.ui.random_user.shadow import Kept, Shadow, require, require_scenes
+from tests.ui.random_user.studying import Examined
 
 LABS = ("shattering", "sample-complexity", "pca-table", "pca-plane", "cross-validation")
 LESSONS = ("08-shattering",)
 
 
-class Author(Explorer):
+def _private(note):
+    """So that the note alone tells all that an editor holds."""
+    return "Say it slowly." * ("Proof" in note)
+
+
+def _by_lines(note):
+    return "$" in note
+
+
+class Author(Examined, Explorer):
+    forms_closed = 1
+
     def __init__(self, launch, folder, seed):
         super().__init__(launch, folder, seed)
         self.shadow, self.numbers = Shadow(), count()
@@ -39,6 +52,8 @@ class Author(Explorer):
     def habits(self):
         return {
             **{self.work_in_the_lab: 16, self.switch_lab: 3, self.preset: 2, self.paste: 2},
+            **{self.change_the_view: 12, self.add_text: 2, self.give_talk: 1.5},
+            **{self.do_homework: 2.5, self.hand_in_and_mark: 0.7, self.practice: 1},
             **{self.add: 8, self.show: 6, self.update: 2, self.retitle: 3, self.move: 2, self.delete: 4},
             **{self.write: 5, self.finish_writing: 6, self.undo: 7, self.redo: 3},
             **{self.study: 4, self.turn_page: 6, self.leave_lesson: 2},
@@ -78,7 +93,7 @@ class Author(Explorer):
             state = page.session.own_state
             if self.displaced.get(lab_id, state) != state:
                 self.require_earlier(lab_id, self.displaced.pop(lab_id))
-            shadow.labs[lab_id] = state
+            shadow.labs[lab_id] = page.session.own_scene
         if step := self.step():
             shadow.constructions[step] = window.tutor.panel.scene.state, self.session.state
 
@@ -102,9 +117,12 @@ class Author(Explorer):
                 self.displaced[session.lab.id] = session.own_state
         self.shadow.edited_last &= session.history.done_at == history
 
-    def work_in_the_lab(self):
+    def change_the_view(self):
+        self.work_in_the_lab(self.compose)
+
+    def work_in_the_lab(self, change=None):
         settle(self.window)
-        self.by_hand(self.rng.choice([self.drag_on_figure, self.click_on_figure, self.slide]))
+        self.by_hand(change or self.rng.choice([self.drag_on_figure, self.click_on_figure, self.slide]))
         for menu in self.window.findChildren(QMenu):
             menu.hide()
 
@@ -131,19 +149,42 @@ class Author(Explorer):
 
     # In the list
 
-    def added(self, lab, state):
+    def in_the_lab(self):
+        return Scene(self.session.lab, self.session.state, view=self.session.view)
+
+    def added(self, scene):
         """It goes where the list shows it, and the others keep their order."""
         listed, scenes = self.window.scenes.list, list(self.shadow.scenes)
-        scene = Scene(
-            lab, state, listed.currentItem().text(), view=self.window.labs.page_of(lab.id).session.view
-        )
+        scene = replace(scene, title=listed.currentItem().text())
         scenes.insert(listed.currentRow(), Kept(next(self.numbers), scene))
         self.shadow.edit(scenes)
 
     def add(self):
-        lab, state = self.session.lab, self.session.state
+        shown = self.in_the_lab()
         self.do("Add a scene")
-        self.added(lab, state)
+        self.added(shown)
+
+    def add_text(self):
+        self.window.drawer.show_scenes()
+        press(self.window.scenes, "Add text")
+        self.added(Scene(lab := load_lab(SLIDE), lab.defaults))
+        self.fill_editor(self.shadow.scenes[self.window.lecture.current])
+
+    def give_talk(self):
+        """It changes no scene, and keeps what was made by hand."""
+        self.leave_lesson()
+        self.do("Present")
+        habits = self.talking_habits()
+        del habits[self.talk_key]
+        for action in self.rng.choices(list(habits), list(habits.values()), k=6):
+            action()
+        self.key("F11")
+        self.shadow.edited_last = False
+
+    def close_dialogs(self):
+        for each in self.dialogs():
+            if not isinstance(each, SceneEditor):
+                each.reject()
 
     def show(self):
         if not self.shadow.scenes:
@@ -152,16 +193,19 @@ class Author(Explorer):
         self.window.scenes.go_to(place := self.rng.randrange(len(self.shadow.scenes)))
         kept, self.shadow.edited_last = self.shadow.scenes[place], False
         require(
-            kept.matches(replace(self.window.lecture.scene, state=self.session.state)),
+            kept.matches(
+                replace(self.window.lecture.scene, state=self.session.state, view=self.session.view)
+            ),
             "another scene is shown",
         )
         return kept
 
     def update(self):
         if kept := self.show():
-            self.work_in_the_lab()
+            self.rng.choice([self.work_in_the_lab, self.change_the_view])()
+            kept = kept.but(state=self.session.state, view=self.session.view)
             press(self.window.scenes, "Update")
-            self.shadow.put(kept.but(state=self.session.state))
+            self.shadow.put(kept)
 
     def words(self):
         return f"{next(self.numbers)} {self.rng.choice(NONSENSE)}"
@@ -206,17 +250,21 @@ class Author(Explorer):
     # In the editor
 
     def write(self):
-        if not (kept := self.show()):
-            return
+        if kept := self.show():
+            press(self.window.scenes, "Note…")
+            self.fill_editor(kept)
+
+    def fill_editor(self, kept):
         known = set(self.editors.values())
-        press(self.window.scenes, "Note…")
         opened = (
             each for each in self.window.findChildren(SceneEditor) if each.isVisible() and each not in known
         )
         editor = self.editors[kept.identity] = self.editors.get(kept.identity) or next(opened)
-        note = self.words() + "long " * self.rng.choice([0, 0, 0, 0, 5000])
+        note = f"{self.words()}\n\n{self.rng.choice(PROSE)}" + "long " * self.rng.choice([0, 0, 0, 0, 5000])
         editor.note.setPlainText(note)
-        kind = self.rng.choice(["", "", "choice", "construct"])
+        editor.private_note.setPlainText(_private(note))
+        editor.line_by_line.setChecked(_by_lines(note))
+        kind = self.rng.choice(["", "", "choice", "text" if kept.scene.is_slide else "construct"])
         editor.kind.select(kind)
         editor.texts["prompt"].setPlainText(prompt := self.words() if kind else "")
         for row, text in zip(editor.options.rows, "ab", strict=True):
@@ -246,7 +294,8 @@ class Author(Explorer):
                 require(editor.problem.text(), "the editor refused without a reason")
                 return
             latest = shadow.last_listed[identity]
-            shadow.put(replace(latest.but(title=title, note=note), prompt=prompt))
+            written = {"note": note, "private_note": _private(note), "line_by_line": _by_lines(note)}
+            shadow.put(replace(latest.but(title=title, **written), prompt=prompt))
         del shadow.writing[identity], self.editors[identity]
 
     # In a lesson
@@ -320,24 +369,24 @@ class Author(Explorer):
 
     def answer_about_the_lab(self):
         require(not self.session.studying, "saving offered to put a lesson's step in place of a scene")
-        lab, state = self.session.lab, self.session.state
+        shown = self.in_the_lab()
         kept = self.shadow.scenes[self.window.scenes.list.currentRow()]
         answer = self.choose_answer("Update the scene", "Add a new scene", "Save without it", "Cancel")
         if answer == "Update the scene":
-            self.shadow.put(kept.but(state=state))
+            self.shadow.put(kept.but(state=shown.state, view=shown.view))
         elif answer == "Add a new scene":
-            self.added(lab, state)
+            self.added(shown)
         return answer
 
     def converse(self, command):
         """Give a command and answer what it asks, noting every save that the window reports."""
         lecture, shadow = self.window.lecture, self.shadow
-        lab, state = self.session.lab, self.session.state
+        shown = self.in_the_lab()
 
         def saved():
             # Saving an empty list makes a scene of the lab.
             if not shadow.scenes:
-                self.added(lab, state)
+                self.added(shown)
             shadow.saved(self.folder / self.session.message.removeprefix("Saved ").removesuffix("."))
 
         lecture.saved.connect(saved)
@@ -348,10 +397,10 @@ class Author(Explorer):
         return outcome
 
     def save(self, command="Save"):
-        lab, state = self.session.lab, self.session.state
+        shown = self.in_the_lab()
         self.converse(lambda: self.do(command))
         if not self.shadow.scenes and self.window.scenes.list.count():
-            self.added(lab, state)
+            self.added(shown)
 
     def save_as(self):
         self.save("Save as")
@@ -411,8 +460,11 @@ class Author(Explorer):
         self.window.deleteLater()
         self.window = self.launch(self.home)
         finish_waiting(self.window)
-        for lab_id, state in self.shadow.labs.items():
-            found = self.window.labs.page_of(lab_id).session.state
+        self.require_practice()
+        for lab_id, left in self.shadow.labs.items():
+            session = self.window.labs.page_of(lab_id).session
+            state, found = left.state, session.state
+            require(session.view == left.view, f"{lab_id} shows {session.view}, not {left.view}")
             differences = {field.name: (state[field], found[field]) for field in found.differences(state)}
             require(not differences, f"{lab_id} is not as it was left: {differences}")
         for lab_id in {lab_id for lab_id, _ in self.shadow.pasted}:

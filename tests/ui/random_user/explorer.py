@@ -19,13 +19,19 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from ltviz.api.course import lesson_paths
+from ltviz.api.course import lecture_paths, lesson_paths
 from ltviz.labs.catalog import CATALOG
 from ltviz.ui.controls.numbers import NumberControl
 from ltviz.ui.data.table_dialog import TableDialog
 from ltviz.ui.lab.export_dialog import ExportDialog
-from tests.driving import LEFT, drag, draggables, on_show, type_into, views, wait_until
-from tests.ui.random_user.inputs import NONSENSE, write_files
+from ltviz.ui.lessons.hand_in_dialog import HandInDialog
+from ltviz.ui.lessons.marks_dialog import MarksDialog
+from ltviz.ui.scenes.editor import SceneEditor
+from tests.driving import LEFT, choose_file, drag, draggables, on_show, type_into, views, wait_until
+from tests.ui.random_user.composing import Composing
+from tests.ui.random_user.inputs import NONSENSE, PROSE, write_files
+from tests.ui.random_user.studying import Studying
+from tests.ui.random_user.talking import Talking
 
 KEYS = [getattr(Qt.Key, f"Key_{name}") for name in "N N Left Right Up Down Space Delete Plus Minus 0".split()]  # noqa: SIM905
 COMMANDS = [
@@ -44,28 +50,46 @@ COMMANDS = [
     *("Why? What to try", "Paste data or points"),
 ]
 SLOW_COMMANDS = [
-    "Present",
     "Dark theme",
     "Export",
     "Copy the picture",
     "Course overview",
     "Glossary",
     "Save as",
+    "Save a copy for students",
+    "Practice",
+    "Hand in",
+    "Mark homework",
 ]
 
 
-class Explorer:
+class Explorer(Composing, Studying, Talking):
+    forms_closed = 0.7
+    """The share of refused forms that are put away, and not left open."""
+
     def __init__(self, launch, folder, seed):
         self.launch, self.folder, self.rng = launch, folder, random.Random(seed)
         write_files(folder)
         self.home = folder / "home"
         self.window = launch(self.home)
+        self.lectures = list(lecture_paths().values())
         self.last = ""
         self.checked = 0
 
     def habits(self):
         """Each action with its weight."""
-        return {
+        presenting, studying = self.window.presenter.active, self.window.tutor.active
+        return (self.talking_habits() if presenting else {}) | {
+            self.compose: 16,
+            self.compose_and_undo: 3,
+            self.answer_question: 25 * studying,
+            self.window.drawer.close: 3 * studying,
+            self.window.presenter.toggle: 2 if presenting else 0.7,
+            self.write_scene: 1,
+            self.export: 0.4,
+            self.quiz: 0.5,
+            self.homework: 0.2,
+            self.open_lecture: 0.2,
             self.drag_on_figure: 14,
             self.click_on_figure: 12,
             self.keys_on_figure: 5,
@@ -120,9 +144,10 @@ class Explorer:
         if not session.shown or session.shown.state != session.state:
             assert session.failure, "the picture is out of date and nothing says why"
             return
-        if not page.stage.cover:
+        if not page.stage.cover and not self.window.presenter.active and not session.view.compared:
             assert page.stage.finding.label.text() == session.frame.finding
-        assert set(views(self.window)) <= {figure.id for figure in session.frame.figures}
+        if not session.busy and not self.window.presenter.active:
+            assert set(views(self.window)) <= {figure.id for figure in session.composed().figures}
         for field, control in [*page.controls.controls.items()]:
             assert not control.isVisible() or session.lab.applies(session.state, field)
             if isinstance(control, NumberControl) and control.isVisible():
@@ -203,16 +228,23 @@ class Explorer:
         QApplication.clipboard().setText(self.rng.choice(NONSENSE))
         self.window.menus.actions[self.rng.choice(COMMANDS)].trigger()
 
-    def talk_key(self):
-        keys = self.window.presenter.talk.keys.actions
-        keys[self.rng.choice([*keys, *[*keys][:2] * 8])].trigger()
+    def export(self):
+        self.window.menus.actions["Export"].trigger()
+
+    def homework(self):
+        self.open_homework(self.rng.randrange(5))
+
+    def write_scene(self):
+        scenes = self.window.scenes
+        self.rng.choice([scenes.add_slide, scenes.edit, scenes.edit])()
 
     def slow_command(self):
         self.window.menus.actions[self.rng.choice(SLOW_COMMANDS)].trigger()
 
     def preset(self):
         session = self.window.page.session
-        session.show_preset(self.rng.choice(session.lab.presets).name)
+        if session.lab.presets:
+            session.show_preset(self.rng.choice(session.lab.presets).name)
 
     def switch_lab(self):
         self.window.open_lab(self.rng.choice(list(CATALOG)))
@@ -237,22 +269,41 @@ class Explorer:
         for menu in self.window.findChildren(QMenu):
             menu.hide()
         for _ in range(10):
-            opened = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
-            if not opened:
+            if not (opened := self.dialogs()):
                 return
             self.answer(opened[-1])
             QApplication.processEvents()
 
+    def dialogs(self):
+        return [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+
+    def some_path(self, chooser):
+        """Always in the run's own folder."""
+        if chooser.acceptMode() == QFileDialog.AcceptMode.AcceptSave:
+            return self.folder / f"out/{self.rng.choice('ab')}.{chooser.defaultSuffix()}"
+        if chooser.fileMode() == QFileDialog.FileMode.Directory:
+            return self.folder / "out"
+        return self.rng.choice(sorted([*self.folder.glob("*.*"), *self.folder.glob("out/*.lt*")]))
+
     def answer(self, dialog):
         if isinstance(dialog, QFileDialog):
-            dialog.reject()
-            if self.window.lecture.document.scenes:
-                self.window.lecture.save_to(self.folder / "saved.ltviz")
+            choose_file(dialog, self.some_path(dialog)) if self.rng.random() < 0.8 else dialog.reject()
+        elif isinstance(dialog, SceneEditor) and self.rng.random() < 0.6:
+            self.rng.choice([dialog.note, dialog.private_note]).setPlainText(self.rng.choice(PROSE))
+            dialog.line_by_line.setChecked(self.rng.random() < 0.5)
+            dialog.accept()
+        elif isinstance(dialog, HandInDialog) and not dialog.name.text():
+            dialog.name.setText(self.rng.choice(NONSENSE))
+        elif isinstance(dialog, MarksDialog) and self.rng.random() < 0.3:
+            dialog.use_lesson(self.folder / "homework.ltviz")
+            dialog.add(self.folder / "out")
         elif isinstance(dialog, TableDialog):
             wait_until(lambda: not dialog.findChildren(QWidget, "progress")[0].isVisible())
             (dialog.reject if dialog.table is None else dialog.accept)()
         elif isinstance(dialog, ExportDialog) and self.rng.random() < 0.5:
-            dialog.save(self.folder / f"out/figure.{self.rng.choice(['pdf', 'svg', 'png', 'csv'])}")
+            for change in self.rng.choices([self.choose, self.choose, self.type_nonsense], k=4):
+                change(dialog)
+            dialog.save(self.folder / f"out/figure.{dialog.kind.currentData()}")
             QTest.qWait(self.rng.choice([1, 150]))
         else:
             self.rng.choice([self.press_button, self.choose, self.type_nonsense, lambda d: d.reject()])(

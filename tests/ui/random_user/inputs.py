@@ -3,6 +3,9 @@
 import numpy as np
 from PIL import Image
 
+from ltviz.files.scenes.document import save_document
+from tests.test_homework import LESSON
+
 NONSENSE = [
     *(
         "",
@@ -39,6 +42,16 @@ NONSENSE = [
     ),
     *("0,0; 1,1; 2,2; 3,3", "1e50,1; 2,1e-50; 3,3", "1,2; 3", "-1,0; 0,1; 1,0.5; 2,2; 3,1; 4,4"),
 ]
+PROSE = [
+    "Plain words",
+    r"$\hat R(h) \le R(h) + \sqrt{\frac{\ln(2/\delta)}{2n}}$",
+    r"Cost in \$ of $x_i^2$ and {{seed}}",
+    "# Proof\n\n- first $a$\n- **second** [[VC dimension]]\n\n"
+    r"$$\begin{aligned} a &= b \\ &\le \sum_i c_i \end{aligned}$$",
+    r"$\begin{pmatrix} 1 & 0 \\ 0 & 1 \end{pmatrix}$ 学习",
+    r"$\unknown{x}$ $\frac{$ {{nothing}} <img src='a.png'>",
+]
+NONSENSE += ["sin(pi*x)", "x^2 - 1/x", "x1 and not x2", "1, x, x^2", "x1*x2", "60x40", *PROSE[1:3]]
 
 
 def write_files(folder):
@@ -56,6 +69,7 @@ def write_files(folder):
     for name, content in tables.items():
         (folder / f"{name}.csv").write_text(content)
     Image.fromarray(rng.integers(256, size=(30, 45, 3), dtype=np.uint8)).save(folder / "color.png")
+    save_document(LESSON, folder / "homework.ltviz")
     Image.new("L", (3, 2), 9).save(folder / "tiny.png")
     for name in ("broken.png", "broken.ltviz", "broken.xlsx"):
         (folder / name).write_bytes(rng.bytes(200))

@@ -1,5 +1,6 @@
 """What the user has been told is kept. It learns only from what they do and are told, never from the list."""
 
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from ltviz.core.errors import InputError
@@ -35,15 +36,23 @@ class Kept:
 
 
 def require_scenes(kept, scenes, where):
-    alike = len(kept) == len(scenes) and all(map(Kept.matches, kept, scenes))
-    require(alike, f"{where} has {[s.title for s in scenes]}, not the scenes {[k.scene.title for k in kept]}")
+    titles, due = [each.title for each in scenes], [each.scene.title for each in kept]
+    require(titles == due, f"{where} has {titles}, not the scenes {due}")
+    for each, scene in zip(kept, scenes, strict=True):
+        if not each.matches(scene):
+            other = {k: (v, vars(scene)[k]) for k, v in vars(each.scene).items() if v != vars(scene)[k]}
+            raise LostWorkError(f"in {where}, {scene.title} differs: {other}")
 
 
 class Shadow:
     def __init__(self):
         self.files = {}
         self.labs = {}
-        """Each lab's own setting."""
+        """Each lab's own setting and view."""
+        self.answers = {}
+        """By step of the homework, the attempts that count."""
+        self.practiced = Counter()
+        """By kind of problem, how many were right at first try."""
         self.pasted = set()
         self.last_listed = {}
         """By identity, also of scenes that have been deleted since."""
