@@ -39,6 +39,7 @@ _ARITHMETIC = [
     *(f"{name}(@)" for name in ("sin", "tan", "exp", "ln", "sqrt", "abs", "tanh", "sign")),
     *("max(@, @)", "choose(@, @)", "(@ > @)"),
 ]
+_ARITHMETIC_FIELDS = ("formula", "features", "target")
 _LOGIC = ["(@ > @) * (@ < @)", "(@ >= @) + (@ == @)", "(@ != @)", "@ - @"]
 _TYPESET = [
     *("@@", "{@}^{@}", "{@}_{@}", r"\frac{@}{@}", r"\sqrt[@]{@}", r"\left(@\right)", r"\hat{@}"),
@@ -122,7 +123,7 @@ def _settings(typed):
     """Each field's values in the examples and lessons. Typed ones are expressions, classes and points."""
     labs = list(map(load_lab, CATALOG))
     scenes = [*(Scene(lab, lab.preset(p.name)) for lab in labs for p in lab.presets), *written_scenes()]
-    for lab, field in ((lab, field) for lab in labs for field in lab.fields):
+    for lab, field in [(each, field) for each in labs for field in each.fields]:
         with suppress(InputError):
             scenes.append(Scene(lab, lab.set(lab.defaults, {field.name: field.dump(field.initial)})))
     found = {}
@@ -134,14 +135,14 @@ def _settings(typed):
     return list(found.items())
 
 
-def _setting(rng, typed):
-    (lab, field), states = rng.choice(_settings(typed))
+def _setting(rng, typed, names=()):
+    (lab, field), states = rng.choice([s for s in _settings(typed) if s[0][1].name in names or not names])
     text, state = rng.choice(list(states.items()))
     text = rng.choice([text, text, rng.choice(["sin(pi*x)", "x^2-1/x", "x1*x2"] if typed else NUMERALS)])
     raw = damaged_text(text, rng) if rng.random() < 0.85 else damaged_json(field.dump(state[field]), rng)
-    if rng.random() < 0.5:
-        names = rng.choice([["x"], ["x1", "x2"], ["x", "a", "b"], ["x1", "x2", "a"]]) * 5 * typed
-        grammar = (names, _LOGIC) if typed and rng.random() < 0.15 else (_CONSTANTS + names, _ARITHMETIC)
+    if rng.random() < (0.7 if field.name in _ARITHMETIC_FIELDS else 0.3 * (not typed)):
+        letters = rng.choice([["x"], ["x1", "x2"], ["x", "a", "b"], ["x1", "x2", "a"]]) * 5 * typed
+        grammar = (letters, _LOGIC) if typed and rng.random() < 0.15 else (_CONSTANTS + letters, _ARITHMETIC)
         raw = ", ".join(formula(rng, *grammar, rng.randint(0, 4)) for _ in range(rng.choice([1, 1, 1, 3])))
     yield lab.id, field.name, raw
     changed = lab.change(state, {field: raw})
@@ -156,6 +157,12 @@ def numbers(rng, folder):
 
 
 def expressions(rng, folder):
+    """Typed classes, Boolean conditions and targets."""
+    yield from _setting(rng, typed=True, names=_ARITHMETIC_FIELDS)
+
+
+def lists(rng, folder):
+    """Also points, labels, a finite class's members and bit strings."""
     yield from _setting(rng, typed=True)
 
 
