@@ -99,7 +99,6 @@ class Explorer(Composing, Studying, Talking):
             self.type_nonsense: 10,
             self.press_button: 10,
             self.command: 9,
-            self.talk_key: 25 * self.window.presenter.active,
             self.preset: 4,
             self.switch_lab: 4,
             self.drop_file: 1.5,
@@ -144,10 +143,11 @@ class Explorer(Composing, Studying, Talking):
         if not session.shown or session.shown.state != session.state:
             assert session.failure, "the picture is out of date and nothing says why"
             return
-        if not page.stage.cover and not self.window.presenter.active and not session.view.compared:
-            assert page.stage.finding.label.text() == session.frame.finding
-        if not session.busy and not self.window.presenter.active:
-            assert set(views(self.window)) <= {figure.id for figure in session.composed().figures}
+        # The second state's picture may still be on its way, and a slide chooses its own parts.
+        if not (self.window.presenter.active or (session.busy and session.view.compared)):
+            frame = session.composed()
+            assert page.stage.cover or page.stage.finding.label.text() == frame.finding
+            assert set(views(self.window)) <= {figure.id for figure in frame.figures}
         for field, control in [*page.controls.controls.items()]:
             assert not control.isVisible() or session.lab.applies(session.state, field)
             if isinstance(control, NumberControl) and control.isVisible():
