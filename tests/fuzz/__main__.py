@@ -67,6 +67,8 @@ def fuzz(target, seeds, folder):
 
 
 if __name__ == "__main__":
+    from PySide6.QtCore import qInstallMessageHandler
+
     from ltviz.core.errors import InputError
     from ltviz.ui.application import prepare_process
     from tests.fuzz.targets import TARGETS
@@ -77,6 +79,7 @@ if __name__ == "__main__":
     faulthandler.enable()
     prepare_process()
     warnings.simplefilter("error", RuntimeWarning)
+    qInstallMessageHandler(lambda _, __, text: "This plugin does not support" in text or print(text))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
         found = 0
         for target, cost in (TARGETS[each] for each in sys.argv[3:] or TARGETS):

@@ -36,6 +36,8 @@ def main(actions, seed=0, kind="explorer"):
 
     def exception(kind, error, trace):
         place = traceback.extract_tb(trace)[-1]
+        if place.name == "wait_until":
+            faulthandler.dump_traceback(all_threads=True)
         detail = "".join(traceback.format_exception(kind, error, trace)[-7:])
         note(
             f"{kind.__name__} at {place.filename}:{place.lineno}",
