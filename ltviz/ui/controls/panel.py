@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from ltviz.core.field import Field
 from ltviz.core.gesture import Gesture
+from ltviz.core.state import State
 from ltviz.ui.controls.base import Control, TypingBox
 from ltviz.ui.controls.data import ColumnControl, ColumnsControl, DataControl
 from ltviz.ui.controls.numbers import NumberControl, SeedControl
@@ -51,6 +52,9 @@ class ControlPanel(QWidget):
         super().__init__()
         self._session, lab = session, session.lab
         self._arrangement: object = None
+        self._state: State | None = None
+        self._offer: object = None
+        """What that state has to say in which controls show."""
         self._chosen = session.view.controls
         self._applying: list[Control[Any]] = []
         self.controls: dict[Field[Any], Control[Any]] = {}
@@ -119,9 +123,17 @@ class ControlPanel(QWidget):
 
     def refresh(self) -> None:
         session = self._session
-        modes = [field.modes(session.state[field]) for field in session.lab.mode_fields]
-        folded = [session.view.unfolds(field, session.state) for field in session.lab.fields]
-        arrangement = (modes, folded, session.view.controls, session.unlocked, self.more.isChecked())
+        if self._state is not session.state:
+            self._state = state = session.state
+            modes = [field.modes(state[field]) for field in session.lab.mode_fields]
+            self._offer = modes, [field.in_view(state, False) for field in session.lab.fields]
+        arrangement = (
+            self._offer,
+            session.view.controls,
+            session.unlocked,
+            self.more.isChecked(),
+            self._presenting,
+        )
         if arrangement != self._arrangement:
             self._arrangement = arrangement
             self._arrange()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 
 class Relay(QObject):
@@ -14,7 +14,7 @@ class Relay(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._posted.connect(self._call)
+        self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
 
     def post(self, call: Callable[[], object]) -> None:
         with suppress(RuntimeError):  # The program is ending.

@@ -22,6 +22,10 @@ _RESTING_SECONDS = 0.1
 _FRAME_SECONDS = 0.017
 # A job that is silent for this long is inside a library call, and a newer one does not wait for it.
 _STUCK_MS = 400
+# The window waits this long for a picture before it paints, so that a quick step is painted once.
+_PATIENCE_SECONDS = 0.012
+# The worker stays this long for the next step of a drag.
+_LINGERING_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -63,7 +67,7 @@ class Runner(QObject):
         self._mail: Update | None = None
         self._worker: threading.Thread | None = None
         self._abandoned: threading.Thread | None = None
-        self._paused = False
+        self._paused = self._idle = self._collecting = False
         self._closed = closed = threading.Event()
         self.destroyed.connect(lambda: closed.set())
         self._relay = shared_relay()
@@ -72,12 +76,26 @@ class Runner(QObject):
 
     def request(self, state: State) -> None:
         with self._lock:
-            if self._worker and (self._waiting is None or not self._stuck.isActive()):
+            if self._worker and not self._idle and (self._waiting is None or not self._stuck.isActive()):
                 self._stuck.start()
             self._waiting = state
-            self._lock.notify_all()
             if self._worker is None:
                 self._start_worker()
+            if not self._collecting:
+                self._collecting = True
+                self._relay.post(self._collect)
+
+    def _collect(self) -> None:
+        """The threads take turns: running at once, they would fight for the interpreter's lock."""
+
+        def answered() -> bool:
+            return self._closed.is_set() or bool(self._mail and (self._mail.frame or self._mail.error))
+
+        with self._lock:
+            self._lock.notify_all()
+            self._lock.wait_for(answered, _PATIENCE_SECONDS)
+            self._collecting = False
+        self._deliver()
 
     def pause(self, paused: bool) -> None:
         """A paused job rests when it next reports progress, and can go on from there."""
@@ -98,7 +116,7 @@ class Runner(QObject):
     def _abandon(self) -> None:
         """Leave a silent job to end unseen. Only one at a time, or a drag would pile them up."""
         with self._lock:
-            if self._waiting is None or self._only_restyles(self._waiting):
+            if self._waiting is None or self._idle or self._only_restyles(self._waiting):
                 return
             self._stuck.start()
             if not (self._abandoned and self._abandoned.is_alive()):
@@ -124,7 +142,9 @@ class Runner(QObject):
         with self._lock:
             if self._worker is not threading.current_thread():
                 return None
-            wanted, self._waiting = self._waiting, None
+            self._idle = True
+            self._lock.wait_for(lambda: self._waiting or self._closed.is_set(), _LINGERING_SECONDS)
+            wanted, self._waiting, self._idle = self._waiting, None, False
             if wanted is None or self._closed.is_set():
                 self._worker = None
                 return None
@@ -193,6 +213,9 @@ class Runner(QObject):
                 # Mere progress must not displace a picture that has not been drawn yet.
                 update = replace(unread, progress=update.progress) if unread.state == update.state else unread
             self._mail = update
+            if self._collecting:
+                self._lock.notify_all()
+                return
         if unread is None:
             self._relay.post(self._deliver)
 
