@@ -1,7 +1,7 @@
 """Pinned curves, drawn faintly under the current ones for comparison."""
 
 from dataclasses import replace
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -33,9 +33,17 @@ def _buries(mark: Mark) -> bool:
     )
 
 
-# A ghost stays the same at every step of a drag.
-@lru_cache(maxsize=8)
+_LATEST = WeakKeyDictionary[Figure, tuple[object, list[Mark]]]()
+"""A ghost stays the same at every step of a drag."""
+
+
 def _ghost_marks(pinned: Figure, name: str, hidden: tuple[str, ...]) -> list[Mark]:
+    if pinned not in _LATEST or _LATEST[pinned][0] != (name, hidden):
+        _LATEST[pinned] = (name, hidden), _faint_marks(pinned, name, hidden)
+    return _LATEST[pinned][1]
+
+
+def _faint_marks(pinned: Figure, name: str, hidden: tuple[str, ...]) -> list[Mark]:
     curves = [mark for mark in pinned.marks if isinstance(mark, Line) and mark.weight != "hair"]
     # Unlabelled lines alone are scaffolding, such as stems.
     named = any(mark.label for mark in curves)

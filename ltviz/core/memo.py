@@ -75,6 +75,17 @@ class Memo:
                 self._spared[lab] = data
                 self._drop_unwanted(lab)
 
+    def blocks_of(self, lab: str) -> dict[int, int]:
+        """The `memory_blocks` of all that is kept for the lab."""
+        with self.lock:
+            own = (kept for key, kept in self._kept.items() if key.lab == lab)
+            return {block: size for kept in own for block, size in kept.blocks.items()}
+
+    def forget(self, lab: str) -> None:
+        """Drop the lab's results, and refuse those of work that is under way."""
+        self.spare(lab)
+        self.use_data(lab, object())
+
     def _is_wanted(self, lab: str, data: Hashable) -> bool:
         return data == self._data.get(lab, data) or data in self._spared.get(lab, ())
 

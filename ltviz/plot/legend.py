@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -34,12 +35,22 @@ class Entry:
 _LOOK = ("role", "opacity", "weight", "dash", "dots", "symbol", "hollow", "outline", "palette", "levels")
 
 
-@lru_cache(maxsize=8)
+_ENTRIES = WeakKeyDictionary[Figure, tuple[Entry, ...]]()
+"""Weak, since a figure may hold a photograph."""
+
+
 def entries(figure: Figure) -> tuple[Entry, ...]:
     """Marks that share a label share an entry, drawn one over the other."""
+    if figure not in _ENTRIES:
+        _ENTRIES[figure] = _entries(figure)
+    return _ENTRIES[figure]
+
+
+def _entries(figure: Figure) -> tuple[Entry, ...]:
     looks: dict[str, dict[type[Mark], tuple[tuple[str, object], ...]]] = {}
-    for mark in sorted(figure.listed or figure.marks, key=lambda mark: mark.key.startswith(GHOST)):
-        if mark.label and not (figure.shared_legend or isinstance(mark, marks.Text | marks.Handles)):
+    labeled = [mark for mark in figure.listed or figure.marks if mark.label and not figure.shared_legend]
+    for mark in sorted(labeled, key=lambda mark: mark.key.startswith(GHOST)):
+        if not isinstance(mark, marks.Text | marks.Handles):
             look = tuple((name, value) for name, value in vars(mark).items() if name in _LOOK)
             if mark.key.startswith(GHOST):
                 # The entry stands for all the faint marks, whatever their colors.

@@ -9,12 +9,13 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QObject
 
+from ltviz.core.context import Context
 from ltviz.core.memo import Memo
 from ltviz.core.scene import Scene
 from ltviz.labs.catalog import load_lab
 from ltviz.ui.work import runner
 from ltviz.ui.work.session import LabSession
-from tests.driving import finish_waiting, paste_cells, settle, wait_until
+from tests.driving import finish_waiting, open_lab, paste_cells, settle, views, wait_until
 
 LAB = load_lab("sample-complexity")
 EPSILON = LAB.named["epsilon"]
@@ -92,3 +93,62 @@ def test_a_table_that_has_left_the_lab_and_the_undo_history_is_freed(window, lab
     window.autosaver.flush()
     gc.collect()
     assert not session.history.can_redo and all(each() is None for each in alive)
+
+
+def with_photograph(window, side):
+    pixels = np.random.default_rng(0).integers(0, 256, (side, side), dtype=np.uint8)
+    return open_lab(window, "pca-image", data=pixels)
+
+
+@pytest.mark.parametrize("comparing", [False, True])
+def test_a_lab_that_is_left_gives_its_large_results_back_and_keeps_the_work(window, comparing):
+    session = with_photograph(window, 4200)
+    if comparing:
+        window.page.stage.composer.toggle_sides()
+    session.change({session.lab.named["components"]: 3})
+    settle(window)
+    scene, finding, figures = session.own_scene, session.frame.finding, set(views(window))
+    drawn = [
+        figure
+        for frame in (*session.frames.values(), window.page.stage.board.frame)
+        for figure in frame.figures
+    ]
+    alive = [*map(weakref.ref, drawn), weakref.ref(session.shown.result)]
+    del drawn
+
+    open_lab(window, "sine")
+    finish_waiting(window)
+
+    def freed():
+        gc.collect()
+        return all(each() is None for each in alive)
+
+    wait_until(freed, 20)
+    assert not window.labs._memo.blocks_of("pca-image")
+
+    window.open_lab("pca-image")
+    wait_until(lambda: session.settled)
+    assert (session.state, session.view) == (scene.state, scene.view)
+    assert (session.frame.finding, set(views(window))) == (finding, figures)
+    session.undo()
+    assert session.state[session.lab.named["components"]] == 6
+
+
+def test_a_lab_with_small_results_comes_back_with_its_picture(window):
+    session = with_photograph(window, 300)
+    frame = session.frame
+    open_lab(window, "sine")
+    window.open_lab("pca-image")
+    assert session.settled and session.frame is frame
+
+
+def test_work_under_way_keeps_nothing_for_a_lab_that_was_forgotten():
+    memo = Memo()
+    context = Context(memo)
+    context.enter("lab", ())
+
+    def work():
+        memo.forget("lab")
+        return np.zeros(1000)
+
+    assert len(context.memo(work)) == 1000 and memo.size == 0

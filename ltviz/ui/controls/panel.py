@@ -132,7 +132,6 @@ class ControlPanel(QWidget):
             session.view.controls,
             session.unlocked,
             self.more.isChecked(),
-            self._presenting,
         )
         if arrangement != self._arrangement:
             self._arrangement = arrangement

@@ -102,7 +102,16 @@ class Board(QWidget):
     def show_frame(self, frame: Frame, steady: bool) -> None:
         """While `steady`, as in a drag, neither a shorter legend nor a smaller range moves the plot."""
         self.frame, self._steady = frame, steady
+        if not frame.figures:
+            self._drop_cards()
         self._draw()
+
+    def _drop_cards(self) -> None:
+        """Each holds its last figure's data."""
+        for card in self.cards.values():
+            card.hide()
+            card.deleteLater()
+        self.cards.clear()
 
     def offer(self, tools: Tools) -> None:
         if tools != self.tools:

@@ -71,7 +71,7 @@ class Stage(QWidget):
         self.progress = holder(row(self._doing, self._bar, self._stop))
         self.progress.hide()
         self._blink = QTimer(self, singleShot=True, interval=_BLINK_MS)
-        self._blink.timeout.connect(lambda: self._show_progress(session.busy))
+        self._blink.timeout.connect(self._show_progress)
 
         self._foot = holder(row(self.status, self.progress, self.why))
         mathematics = self._mathematics = holder(row(self.formula, self.worked, gap=20))
@@ -147,9 +147,10 @@ class Stage(QWidget):
         if self._lingering and shown and shown.state == session.state:
             self._lingering = frozenset()
         view, steady, cover = session.view, self._steady, self.cover
-        frame = self._frame = session.composed(cover, struck=not session.locked)
-        if frame is None:
+        drawn, self._frame = self._frame, session.composed(cover, struck=not session.locked)
+        if self._frame is None and drawn is None:
             return
+        frame = self._frame or Frame("Computing…", [])
         self.finding.set_text(frame.finding, steady)
         readouts = session.lab.experiment(shown.state if shown else session.state).readouts
         self.readouts.show_readouts(
@@ -175,11 +176,18 @@ class Stage(QWidget):
         self.formula.set_formula(frame.formula)
         self.worked.set_text(frame.worked, steady)
 
-    def _show_progress(self, shown: bool) -> None:
-        self.progress.setVisible(shown)
-        if shown and not self._steady:
+    def _show_progress(self) -> None:
+        session, progress = self._session, self._session.progress
+        self.progress.setVisible(session.busy)
+        self.why.setVisible(not session.busy)
+        if not session.busy:
+            return
+        if not self._steady:
             self._foot.show()
-        self.why.setVisible(not shown)
+        self._doing.setText("Stopped" if session.stopped else progress.doing if progress else "Working")
+        self._bar.setRange(0, _PROGRESS_STEPS if progress else 0)
+        self._bar.setValue(round(progress.done * _PROGRESS_STEPS) if progress else 0)
+        self._stop.setText("Resume" if session.stopped else "Stop")
 
     def _show_status(self) -> None:
         session, frame = self._session, self._session.frame
@@ -210,12 +218,7 @@ class Stage(QWidget):
             self.finding.set_text(session.failure or "Computing…", False)
         if not session.busy:
             self._blink.stop()
-            self._show_progress(False)
-            return
-        if self.progress.isHidden() and not self._blink.isActive():
+        if not self.progress.isHidden():
+            self._show_progress()
+        elif session.busy and not self._blink.isActive():
             self._blink.start()
-        progress = session.progress
-        self._doing.setText("Stopped" if session.stopped else progress.doing if progress else "Working")
-        self._bar.setRange(0, _PROGRESS_STEPS if progress else 0)
-        self._bar.setValue(round(progress.done * _PROGRESS_STEPS) if progress else 0)
-        self._stop.setText("Resume" if session.stopped else "Stop")

@@ -19,18 +19,19 @@ from ltviz.core.following import Seen, with_newcomers, without_stale
 from ltviz.core.frame import Figure, Frame, blank
 from ltviz.core.gesture import Gesture
 from ltviz.core.history import History
-from ltviz.core.memo import Memo
+from ltviz.core.memo import Memo, memory_blocks
 from ltviz.core.numeric import Ranged
 from ltviz.core.scene import Scene
 from ltviz.core.state import State
 from ltviz.core.view import RIGHT, View, source_id
 from ltviz.files.loading import Report
-from ltviz.files.scenes.embedding import own_sources
+from ltviz.files.scenes.embedding import own_datasets, own_sources
 from ltviz.ui.work.runner import Update
 from ltviz.ui.work.side import Side
 
 _SWEEP_MS, _SLOWEST_STEP_MS, _FASTEST_STEP_MS = 9000, 700, 70
 _BURST_MS = 600
+_MOST_BYTES_HIDDEN = 16 * 2**20
 
 
 @dataclass(frozen=True)
@@ -290,13 +291,35 @@ class LabSession(QObject):
         self.status_changed.emit()
 
     def set_visible(self, visible: bool) -> None:
-        """A lab out of sight gives up the processor."""
+        """A lab out of sight gives up the processor, and its results if they are large."""
+        leaving, returning = not (visible or self._hidden), visible and self._hidden
         self._hidden = not visible
         self._pause()
         if not visible:
             self.play(None)
         if self.dragging and not visible:
             self.end_drag()
+        # What the user stopped at could not be computed again.
+        if leaving and not self.stopped and self._bytes_held() > _MOST_BYTES_HIDDEN:
+            self._release()
+        if returning:
+            self._spare_data()
+            self._own.resume()
+            self._other.resume()
+            self.status_changed.emit()
+
+    def _bytes_held(self) -> int:
+        """The user's data counts, since a paused job holds copies of it that cannot be counted."""
+        data = own_datasets(Scene(self.lab, self.state, view=self.view))
+        held = [self.shown, self.compared, *map(vars, data)]
+        return sum((memory_blocks(held) | self._memo.blocks_of(self.lab.id)).values())
+
+    def _release(self) -> None:
+        self._own.release()
+        self._other.release()
+        self._undrawn.clear()
+        self._memo.forget(self.lab.id)
+        self.drawn.emit()
 
     def _pause(self) -> None:
         for side in (self._own, self._other):

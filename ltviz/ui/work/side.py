@@ -50,14 +50,23 @@ class Side(QObject):
 
     def start_over(self, state: State | None, other: "Side") -> None:
         """Let go of all so far. The other side's picture serves if it is of this state."""
-        if self.runner:
-            self.runner.close()
-            self.runner.deleteLater()
-        self.runner, self.progress, self.failure = None, None, ""
+        self.release()
         self.wanted = self._answered = state
         self.shown = other.shown if other.shown and other.shown.state == state else None
         if state is not None and not (self.shown and other.wanted == state and other.settled):
             self.want(state)
+
+    def release(self) -> None:
+        """Let go of the picture and the computation, until a state is wanted again."""
+        if self.runner:
+            self.runner.close()
+            self.runner.deleteLater()
+        self.runner, self.progress, self.shown, self.failure = None, None, None, ""
+        self._answered = self.wanted
+
+    def resume(self) -> None:
+        if self.wanted is not None and self.runner is None and self.shown is None:
+            self.want(self.wanted)
 
     def pause(self, paused: bool) -> None:
         self._paused = paused
