@@ -2,10 +2,7 @@
 
 import math
 
-import numpy as np
-
 from ltviz.core.marks import Text
-from ltviz.model.arrays import Floats
 from ltviz.plot.scale import Viewport
 from ltviz.plot.shapes import LINE_HEIGHT, Label
 from ltviz.plot.style import Style
@@ -13,14 +10,26 @@ from ltviz.plot.style import Style
 _SIZES = {"small": 0.9, "normal": 1.0, "large": 1.4, "huge": 2.8}
 _SMALLEST = 8
 _UNREADABLE = 5
+_BEFORE = {"left": 0.0, "center": 0.5, "right": 1.0}
+_ABOVE = {"below": 0.0, "middle": 0.5, "above": 1.0}
+_MARGIN = 2
+
+
+def _placed(mark: Text, view: Viewport) -> list[tuple[float, float, str]]:
+    """The texts that lie in the plot, at their pixels. Most marks have a few, for which lists beat arrays."""
+    x, y = view.x.pixels(mark.x).ravel().tolist(), view.y.pixels(mark.y).ravel().tolist()
+    texts = [mark.text] if isinstance(mark.text, str) else mark.text
+    columns = x, y, texts
+    count = max(map(len, columns)) if all(map(len, columns)) else 0
+    left, right = view.x.start - _MARGIN, view.x.end + _MARGIN
+    top, bottom = view.y.end - _MARGIN, view.y.start + _MARGIN
+    rows = zip(*([*each] * count if len(each) == 1 else each for each in columns), strict=True)
+    return [(x, y, str(text)) for x, y, text in rows if left <= x <= right and top <= y <= bottom]
 
 
 def letter(mark: Text, view: Viewport, style: Style) -> tuple[Label, ...]:
-    x, y, names = np.broadcast_arrays(
-        np.ravel(view.x.pixels(mark.x)), np.ravel(view.y.pixels(mark.y)), np.array(mark.text, dtype=object)
-    )
-    shown = view.contains(x, y, margin=2)
-    x, y, texts = x[shown], y[shown], [str(name).split("\n") for name in names[shown]]
+    placed = _placed(mark, view)
+    texts = [text.split("\n") for _, _, text in placed]
     size = float(round(style.font * _SIZES[mark.size]))
     widest = view.rect[2]
     if mark.room and texts:
@@ -34,24 +43,29 @@ def letter(mark: Text, view: Viewport, style: Style) -> tuple[Label, ...]:
         style.shorten_apart([line for lines in texts for line in lines], widest + 1, size, mark.bold)
     )
     texts = [[next(short) for _ in lines] for lines in texts]
-    widths = np.array([max(style.measure(line, size, mark.bold) for line in lines) for lines in texts])
+    widths = [max(style.measure(line, size, mark.bold) for line in lines) for lines in texts]
     pitch = size * (1.1 if mark.room else LINE_HEIGHT)
-    heights = np.array([len(lines) * pitch for lines in texts])
+    heights = [len(lines) * pitch for lines in texts]
 
-    gap = mark.gap * style.zoom
-    before = {"left": 0.0, "center": 0.5, "right": 1.0}[mark.align]
-    above = {"below": 0.0, "middle": 0.5, "above": 1.0}[mark.rise]
-    left = np.clip(x - before * widths + gap * (1 - 2 * before), view.x.start, view.x.end - widths)
-    top = np.clip(y - above * heights + gap * (1 - 2 * above), view.y.end, view.y.start - heights)
+    gap, across, up = mark.gap * style.zoom, view.x, view.y
+    before, above = _BEFORE[mark.align], _ABOVE[mark.rise]
+    lefts = [
+        min(max(x - before * width + gap * (1 - 2 * before), across.start), across.end - width)
+        for (x, _, _), width in zip(placed, widths, strict=True)
+    ]
+    tops = [
+        min(max(y - above * height + gap * (1 - 2 * above), up.end), up.start - height)
+        for (_, y, _), height in zip(placed, heights, strict=True)
+    ]
     if mark.spread:
-        top = _spread(left, top, widths, heights, view.y.bounds)
+        tops = _spread(lefts, tops, widths, heights, up.bounds)
 
     color = style.theme.text_color(mark.role)
     backing = style.theme.paper if mark.backed and not mark.room and mark.role != "paper" else None
-    anchors = (left + before * widths).tolist()
+    anchors = [left + before * width for left, width in zip(lefts, widths, strict=True)]
     return tuple(
         Label(anchor, first + (row + 0.5) * pitch, line, size, color, mark.bold, mark.align, backing=backing)
-        for anchor, first, lines in zip(anchors, top.tolist(), texts, strict=True)
+        for anchor, first, lines in zip(anchors, tops, texts, strict=True)
         if not math.isnan(first)
         for row, line in enumerate(lines)
         if line
@@ -77,15 +91,22 @@ def clear_tail(text: Text, tail: complex, tip: complex, view: Viewport, style: S
 
 
 def _spread(
-    left: Floats, top: Floats, widths: Floats, heights: Floats, bounds: tuple[float, float]
-) -> Floats:
+    lefts: list[float],
+    tops: list[float],
+    widths: list[float],
+    heights: list[float],
+    bounds: tuple[float, float],
+) -> list[float]:
     """Push overlapping boxes down, then back up from the bottom. A box with no room left gets NaN."""
-    top, order = top.copy(), np.argsort(top, kind="stable")
-    beside = (left[:, None] < left + widths + 2) & (left < (left + widths + 2)[:, None])
+    tops, order = [*tops], sorted(range(len(tops)), key=tops.__getitem__)
+
+    def beside(box: int, others: list[int]) -> list[int]:
+        left, right = lefts[box], lefts[box] + widths[box] + 2
+        return [each for each in others if left < lefts[each] + widths[each] + 2 and lefts[each] < right]
+
     for rank, box in enumerate(order):
-        earlier = order[:rank][beside[box, order[:rank]]]
-        top[box] = np.max(top[earlier] + heights[earlier], initial=top[box])
+        tops[box] = max([tops[box], *(tops[each] + heights[each] for each in beside(box, order[:rank]))])
     for rank, box in reversed(list(enumerate(order))):
-        later = order[rank + 1 :][beside[box, order[rank + 1 :]]]
-        top[box] = min(top[box], np.min(top[later], initial=bounds[1]) - heights[box])
-    return np.where(top < bounds[0] - 1, np.nan, top)
+        floor = min([bounds[1], *(tops[each] for each in beside(box, order[rank + 1 :]))])
+        tops[box] = min(tops[box], floor - heights[box])
+    return [math.nan if top < bounds[0] - 1 else top for top in tops]

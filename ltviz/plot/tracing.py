@@ -1,10 +1,10 @@
 """Turning marks into shapes."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ltviz.core import marks
 from ltviz.core.marks import Dash, Mark, Symbol, Weight
@@ -22,13 +22,26 @@ FARTHEST_FILL = 3e4
 def trace(mark: Mark, view: Viewport, style: Style, handles: bool) -> list[Shape]:
     """The shapes of one mark; without `handles`, less what is only there to be dragged."""
     return [
-        replace(each, x=_near(each.x), y=_near(each.y)) if isinstance(each, Fills) else each
+        Fills(_near(each.x), _near(each.y), each.color, each.opacity, each.hatch)
+        if isinstance(each, Fills)
+        else each
         for each in unbounded(mark, view, style, handles)
     ]
 
 
 def _near(pixels: Floats) -> Floats:
-    return np.clip(pixels, -FARTHEST_FILL, FARTHEST_FILL)
+    return np.minimum(np.maximum(pixels, -FARTHEST_FILL), FARTHEST_FILL)
+
+
+def _alike(*values: Floats) -> Sequence[Floats]:
+    """Of one shape, with at least one dimension. Mostly they are already, and broadcasting is slow."""
+    shape = values[0].shape
+    if shape and all(each.shape == shape for each in values):
+        return values
+    spread = np.empty((len(values), *(np.broadcast(*values).shape or (1,))))
+    for row, each in zip(spread, values, strict=True):
+        row[...] = each
+    return [*spread]
 
 
 def unbounded(mark: Mark, view: Viewport, style: Style, handles: bool = False) -> list[Shape]:
@@ -52,7 +65,7 @@ def unbounded(mark: Mark, view: Viewport, style: Style, handles: bool = False) -
         case marks.Bars():
             return [_fills(mark, *_bars(mark, view), style)]
         case marks.ErrorBars():
-            x, low, high = np.broadcast_arrays(*np.atleast_1d(px(mark.x), py(mark.low), py(mark.high)))
+            x, low, high = _alike(px(mark.x), py(mark.low), py(mark.high))
             left, right = x - 3 * style.zoom, x + 3 * style.zoom
             path = _paths([left, right, x, x, left, right], [low, low, low, high, high, high])
             return [_strokes(mark, *path, style, "thin")]
@@ -78,7 +91,7 @@ def unbounded(mark: Mark, view: Viewport, style: Style, handles: bool = False) -
 
 def _joined(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Rows as one run, with NaN between them."""
-    x, y = np.broadcast_arrays(np.atleast_1d(x), np.atleast_1d(y))
+    x, y = _alike(x, y)
     if x.ndim == 1:
         return x, y
     both = np.full((2, *x.shape[:-1], x.shape[-1] + 1), np.nan)
@@ -88,7 +101,7 @@ def _joined(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 def _paths(x: list[Floats], y: list[Floats]) -> tuple[Floats, Floats]:
     """Many small paths, given corner by corner."""
-    return _joined(np.column_stack(x), np.column_stack(y))
+    return _joined(np.array(x).T, np.array(y).T)
 
 
 def runs(*values: Floats) -> tuple[np.ndarray, np.ndarray]:
@@ -100,11 +113,14 @@ def runs(*values: Floats) -> tuple[np.ndarray, np.ndarray]:
 
 def _closed(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     starts, stops = runs(x, y)
-    return np.insert(x, stops, x[starts]), np.insert(y, stops, y[starts])
+    places = np.insert(np.arange(len(x)), stops, starts)
+    return x[places], y[places]
 
 
 def _band(x: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
-    x, low, high = np.broadcast_arrays(x, low, high)
+    x, low, high = _alike(x, low, high)
+    if not np.isnan(x + low + high).any():
+        return np.concatenate([x, x[::-1]]), np.concatenate([low, high[::-1]])
     parts = [slice(start, stop) for start, stop in zip(*runs(x, low, high), strict=True)]
     gap = np.array([np.nan])
     return (
@@ -116,7 +132,7 @@ def _band(x: Floats, low: Floats, high: Floats) -> tuple[Floats, Floats]:
 def _bars(bars: marks.Bars, view: Viewport) -> tuple[Floats, Floats]:
     across, along = (view.y, view.x) if bars.horizontal else (view.x, view.y)
     at, half = np.atleast_1d(np.asarray(bars.at, dtype=float)), np.asarray(bars.width) / 2
-    near, far, base, top = np.broadcast_arrays(
+    near, far, base, top = _alike(
         across.pixels(at - half), across.pixels(at + half), along.pixels(bars.base), along.pixels(bars.value)
     )
     first, second = _paths([near, near, far, far], [base, top, top, base])
@@ -124,10 +140,9 @@ def _bars(bars: marks.Bars, view: Viewport) -> tuple[Floats, Floats]:
 
 
 def _arrows(arrows: marks.Arrows, view: Viewport, style: Style) -> list[Shape]:
-    tail, tip = np.broadcast_arrays(
-        np.atleast_1d(view.x.pixels(arrows.x0) + 1j * view.y.pixels(arrows.y0)),
-        np.atleast_1d(view.x.pixels(arrows.x1) + 1j * view.y.pixels(arrows.y1)),
-    )
+    px, py = view.x.pixels, view.y.pixels
+    x0, y0, x1, y1 = _alike(px(arrows.x0), py(arrows.y0), px(arrows.x1), py(arrows.y1))
+    tail, tip = x0 + 1j * y0, x1 + 1j * y1
     if arrows.clear_of:
         tail = np.array([clear_tail(arrows.clear_of, tail[0], tip[0], view, style)])
     length = np.maximum(np.abs(tip - tail), 1e-9)
@@ -222,15 +237,15 @@ def _fills(mark: Mark, x: Floats, y: Floats, style: Style) -> Fills:
 
 def _markers(
     mark: Mark,
-    x: ArrayLike,
-    y: ArrayLike,
+    x: Floats,
+    y: Floats,
     view: Viewport,
     style: Style,
     size: float,
     symbol: Symbol | None = None,
     hollow: bool = False,
 ) -> Markers:
-    x, y = np.broadcast_arrays(np.ravel(x), np.ravel(y))
+    x, y = _alike(x.ravel(), y.ravel())
     shown = view.contains(x, y)
     color = style.theme.color(mark.role)
     # A rim in the paper's color keeps large markers apart from what lies under them.
@@ -250,6 +265,6 @@ def _markers(
 
 
 def _grips(mark: Mark, x: Floats, y: Floats, style: Style) -> Markers:
-    x, y = np.broadcast_arrays(np.ravel(x), np.ravel(y))
+    x, y = _alike(x.ravel(), y.ravel())
     color = style.theme.color(mark.role)
     return Markers(x, y, "circle", 13 * style.zoom, style.theme.paper, color, 2.5 * style.zoom, 0.92)

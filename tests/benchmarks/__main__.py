@@ -159,7 +159,7 @@ def large(labs, verbose):
 
 def modes(labs, verbose):
     heading, rows = ["Lab"], [["The empty step"], *([f"`{lab_id}`"] for lab_id in labs)]
-    for mode in ("ratio 2", "presenter", "side by side"):
+    for mode in ("ratio 2", "slide", "under the pen", "side by side"):
         empty, measured = measured_steps(labs, mode, verbose)
         heading += [f"{mode.capitalize()}, ms", "Faster"]
         rows[0] += [ms(empty), ""]

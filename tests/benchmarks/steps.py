@@ -1,20 +1,29 @@
 """A slider or drag step, from input to painted frame, against matplotlib redrawing the same figures."""
 
+import math
 import statistics
 import warnings
 
 from matplotlib.backends.backend_agg import FigureCanvasAgg
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from ltviz.plot.paper.sheet import Sheet
 from ltviz.plot.paper.typeset import drawing
+from ltviz.plot.picking import targets
 from tests.benchmarks.timing import Step, clock, median_seconds
-from tests.driving import LEFT, draggables, settle, settle_fully, views, wait_until
+from tests.driving import LEFT, settle, settle_fully, wait_until
 
 STEPS = 12
 SECONDS_PER_CONTROL = 0.6
+
+
+def on_show(window):
+    """The board and the controls that the user has: the slide's in a talk, and otherwise the page's."""
+    if talk := window.presenter.talk:
+        return talk.slide.board, [*talk.slide.strip.controls]
+    return window.page.stage.board, [*window.page.controls.controls.values()]
 
 
 def matplotlib_redraws(window):
@@ -22,8 +31,8 @@ def matplotlib_redraws(window):
 
     First with every position frozen, and then with constrained layout, as matplotlib figures usually are.
     """
-    board, ratio, zoom = window.page.stage.board, window.devicePixelRatioF(), window.appearance.zoom
-    frame = board.frame
+    board, ratio = on_show(window)[0], window.devicePixelRatioF()
+    frame, zoom = board.frame, board._appearance.zoom
     with drawing():
         sheet = Sheet((board.width() / 96 * 25.4, board.height() / 96 * 25.4), 0.75 * zoom, 96 * ratio)
         for figure in frame.figures:
@@ -52,6 +61,15 @@ def matplotlib_redraws(window):
         sheet.figure.set_layout_engine("constrained")
         with warnings.catch_warnings(action="ignore"):
             return frozen, median_seconds(canvas.draw, budget=0.15, most=6)
+
+
+def scribble(window):
+    """Five wavy strokes of the pen, right across the slide."""
+    waves = [
+        [QPointF(step / 100, row / 6 + 0.05 * math.sin(step / 4)) for step in range(5, 96)]
+        for row in range(1, 6)
+    ]
+    window.presenter.talk.slide.ink.show_strokes(waves)
 
 
 def _timed_steps(window, moves):
@@ -102,7 +120,9 @@ def control_times(window, skip=(), redraws=None):
         session.load(start)
         settle(window)
 
-    for field, control in [*window.page.controls.controls.items()]:
+    board, controls = on_show(window)
+    for control in controls:
+        field = control.field
         if (
             field.name not in skip
             and session.lab.applies(start, field)
@@ -110,8 +130,10 @@ def control_times(window, skip=(), redraws=None):
         ):
             times[field.name] = _slide(window, slider)
             restore()
-    for name, view in views(window).items():
-        for key, target in {target.mark.key: target for target in draggables(window, view)}.items():
+    for name in [figure.id for figure in board.frame.figures]:
+        view = board.cards[name].view
+        kinds = {target.mark.key: target for target in targets(view.figure, view.view, view._look)}
+        for key, target in kinds.items():
             if f"{name}/{key}" not in skip:
                 times[f"{name}/{key}"] = _drag(window, view, target)
                 restore()

@@ -19,8 +19,14 @@ def steps(lab_ids, mode):
     """The window's empty step in this mode, and for each lab or demanding case a Step for each control."""
     window = virtual_window(*SIZE, ratio=2 if mode == "ratio 2" else 1)
     from tests.benchmarks.cases.demanding import demanding
-    from tests.benchmarks.steps import control_times, matplotlib_redraws
+    from tests.benchmarks.steps import control_times, matplotlib_redraws, scribble
     from tests.driving import open_lab, settle, settle_fully
+
+    def measure(skip=(), redraws=None):
+        if mode == "under the pen":
+            settle_fully(window)
+            scribble(window)
+        return control_times(window, skip, redraws)
 
     def timed(lab_id):
         session, redraws, settings = open_lab(window, lab_id), None, {}
@@ -31,14 +37,14 @@ def steps(lab_ids, mode):
             session.load(session.lab.set(session.lab.defaults, settings))
         if mode == "side by side":
             window.page.stage.composer.toggle_sides()
-        times = control_times(window, redraws=redraws)
+        times = measure(redraws=redraws)
         # Controls that show only in other modes are timed in the first preset that has them.
         for preset in session.lab.presets:
             if mode == "default" or not times:
                 session.show_preset(preset.name)
                 session.load(session.lab.set(session.state, settings))
                 settle(window)
-                times |= control_times(window, times, redraws)
+                times |= measure(times, redraws)
         return times
 
     def demanded(lab_id, settings):
@@ -46,13 +52,13 @@ def steps(lab_ids, mode):
         session.load(session.lab.set(session.lab.defaults, settings), View())
         return control_times(window)
 
-    if mode == "presenter":
+    if mode in ("slide", "under the pen"):
         window.presenter.toggle()
     # Any lab's place in the window will do.
     place = next(each for each in CATALOG if each not in window.labs.built)
     with patch("ltviz.ui.lab.pages.load_lab", empty_lab):
         open_lab(window, place)
-    empty = statistics.median(control_times(window)["place"].seconds for _ in range(5))
+    empty = statistics.median(measure(redraws=(0, 0))["place"].seconds for _ in range(5))
     window.labs.built.pop(place)
     if mode == "demanding":
         cases = demanding().items()
@@ -117,11 +123,13 @@ def memory_after_leaving(name):
     """Bytes of a large input, and how many more than before are resident in its lab and after leaving."""
     window = virtual_window(*SIZE)
     from tests.benchmarks.cases.demanding import HEAVY
-    from tests.driving import open_lab, settle_fully
+    from tests.driving import finish_waiting, open_lab, settle_fully
 
     def after_opening(lab_id, **settings):
         open_lab(window, lab_id, **settings)
         settle_fully(window)
+        window.autosaver.flush()
+        finish_waiting(window)
         gc.collect()
         return resident()
 

@@ -59,7 +59,7 @@ class Canvas(pg.GraphicsView):
         self._style: Style | None = None
         self._clip = self._reach = QRect()
         self._axes: list[Drawing] = []
-        self._header: list[Drawing] = []
+        self._header: dict[Shape, list[Drawing]] = {}
         self._overlay: list[Drawing] = []
         self._marks: list[_Prepared] = []
         self._steady = 0
@@ -79,7 +79,11 @@ class Canvas(pg.GraphicsView):
             self._reach.setTop(max(self._reach.top(), round(PADDING + layout.header.height)))
             self.viewport().update()
         if old is None or old.header is not layout.header:
-            self._header = prepare([layout.header.title, *layout.header.legend], ratio)
+            # A title with live numbers changes at every step, and the legend's swatches do not.
+            self._header = {
+                shape: self._header.get(shape) or prepare([shape], ratio)
+                for shape in (layout.header.title, *layout.header.legend)
+            }
             self.viewport().update(0, 0, self.width(), self._clip.top())
 
         known = {each.mark.key: each for each in before}
@@ -110,7 +114,8 @@ class Canvas(pg.GraphicsView):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if exposed.top() < layout.header.height + PADDING - 3:
             painter.translate(0, PADDING)
-            _run(self._header, painter)
+            for drawings in self._header.values():
+                _run(drawings, painter)
             painter.translate(0, -PADDING)
         painter.setClipRect(self._clip)
         for each in self._marks[self._steady :]:
