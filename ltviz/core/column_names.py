@@ -4,8 +4,9 @@ import re
 import unicodedata
 
 
-def _any_of(names: str, before: str = "") -> re.Pattern[str]:
-    return re.compile(f"{before}(?:{'|'.join(names.split())})")
+def _any_of(names: str, before: str = "") -> str:
+    """A regular expression, not yet compiled: that would slow the launch."""
+    return f"{before}(?:{'|'.join(names.split())})"
 
 
 _LAST_WORD = "(?:.* )?"

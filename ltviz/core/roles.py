@@ -104,7 +104,7 @@ def marked(table: Table, split: str, marks: frozenset[str] = TRAINING_MARKS) -> 
     """The rows whose split has one of these marks. Under a name such as is_test, 1 and 0 change places."""
     codes, names = table.classes(split)
     words = [name.strip().lower() for name in names]
-    if called.TEST_FLAG.fullmatch(called.in_words(split)):
+    if re.fullmatch(called.TEST_FLAG, called.in_words(split)):
         words = [_OPPOSITES.get(word, word) for word in words]
     return np.asarray(np.array([word in marks for word in words])[codes])
 
@@ -130,8 +130,8 @@ class _Evidence:
         self._distinct = 1 + (cells[:, 1:] > cells[:, :-1]).sum(axis=1)
         self._unrepeated = self._whole & (self._distinct > 0.6 * (~np.isnan(cells)).sum(axis=1))
 
-    def _is(self, name: str, *patterns: re.Pattern[str]) -> bool:
-        return any(pattern.fullmatch(self._words[name]) for pattern in patterns)
+    def _is(self, name: str, *patterns: str) -> bool:
+        return any(re.fullmatch(pattern, self._words[name]) for pattern in patterns)
 
     def _known(self, name: str) -> np.ndarray:
         return np.asarray(self._table.columns[name][~self._table.missing(name)])

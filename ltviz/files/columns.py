@@ -152,7 +152,7 @@ class Column(TableField[str]):
             yield target if target in roles.categories else ""
             # The lab can say what is wrong with a column of one class, or of too many.
             yield from (
-                name for name in table.columns if not self.optional and CLASS.fullmatch(in_words(name))
+                name for name in table.columns if not self.optional and re.fullmatch(CLASS, in_words(name))
             )
             yield from roles.categories
             if not self.optional:

@@ -11,7 +11,8 @@ from ltviz.plot.theme import Theme
 
 # A line breaks at a space, or between Chinese or Japanese characters, but not before their punctuation.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_UNBROKEN = re.compile(f" *(?:[“（「]*[{UNSPACED}][、。，：；！？）」”]*|(?:{FORMULA}|[^ {UNSPACED}])+)")
+# Compiled when it is first used, which takes several milliseconds.
+_UNBROKEN = f" *(?:[“（「]*[{UNSPACED}][、。，：；！？）」”]*|(?:{FORMULA}|[^ {UNSPACED}])+)"
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Style:
         if self.measure(text, size, bold) <= width:
             return [text] if text else []
         lines: list[str] = []
-        for piece in _UNBROKEN.findall(text):
+        for piece in re.findall(_UNBROKEN, text):
             if lines and (len(lines) == most or self.measure(lines[-1] + piece, size, bold) <= width):
                 lines[-1] += piece
             else:

@@ -1,5 +1,6 @@
 """Opening the window, or saying what is missing where Qt would abort."""
 
+import builtins
 import ctypes
 import os
 import socket
@@ -113,6 +114,8 @@ def tell_without_window(text: str, details: str = "") -> None:
 
 def launch(request: "Request | None") -> int:
     _check_qt()
+    # PySide reads the source of every module imported after it, for a feature that ltviz does not use.
+    builtins.__import__ = builtins.__orig_import__  # type: ignore[attr-defined]
     from ltviz.ui.application import run_window
 
     return run_window(request)

@@ -195,7 +195,9 @@ def test_with_no_scenes_the_clicker_goes_through_the_examples(window):
         assert window.presenter.talk.slide.title.text() == preset.title
 
 
-def test_a_slow_scene_never_shows_the_last_ones_picture_and_is_computed_ahead_once(window, hold):
+def test_a_slow_scene_never_shows_the_last_ones_picture_and_is_computed_ahead_once(window, hold, monkeypatch):
+    # The list of scenes would compute each apart for its thumbnail, until the talk hides it.
+    monkeypatch.setattr("ltviz.ui.scenes.thumbnails.Thumbnails.of", lambda self, key: None)
     scenes = [scene("sample-complexity", str(each), settings={"epsilon": each}) for each in (0.1, 0.01)]
     window.open_lab("sample-complexity").session.load(scenes[0].state)
     settle_fully(window)

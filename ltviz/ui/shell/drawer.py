@@ -1,6 +1,7 @@
 """What the drawer beside the lab shows: the lab's note, the scenes or a lesson."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
@@ -13,9 +14,11 @@ from ltviz.ui.kit.widgets import column, holder, scrolling
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.lessons.tutor import Tutor
 from ltviz.ui.scenes.lecture import Lecture
-from ltviz.ui.scenes.panel import ScenesPanel
 from ltviz.ui.shell.workspace import Workspace
-from ltviz.ui.text.prose import Prose
+
+if TYPE_CHECKING:
+    from ltviz.ui.scenes.panel import ScenesPanel
+    from ltviz.ui.text.prose import Prose
 
 
 class Drawer(QObject):
@@ -34,7 +37,9 @@ class Drawer(QObject):
         tutor.rearranged.connect(workspace.arrange)
 
     @cached_property
-    def _note(self) -> Prose:
+    def _note(self) -> "Prose":
+        from ltviz.ui.text.prose import Prose
+
         return Prose(self._appearance)
 
     @cached_property
@@ -47,7 +52,9 @@ class Drawer(QObject):
         return content is not None and content is self._note_area
 
     @cached_property
-    def scenes(self) -> ScenesPanel:
+    def scenes(self) -> "ScenesPanel":
+        from ltviz.ui.scenes.panel import ScenesPanel
+
         panel = ScenesPanel(self._lecture, self._labs, self._appearance)
         # Its dialogs belong to the window even before the drawer first shows it.
         self._workspace.keep(panel)

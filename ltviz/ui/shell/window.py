@@ -24,7 +24,6 @@ from ltviz.ui.practice.coach import Coach
 from ltviz.ui.saving.autosaver import Autosaver
 from ltviz.ui.saving.drafts import Draft
 from ltviz.ui.scenes.lecture import Lecture
-from ltviz.ui.scenes.panel import ScenesPanel
 from ltviz.ui.shell.drawer import Drawer
 from ltviz.ui.shell.intake import Intake, accept_as_copy
 from ltviz.ui.shell.menus import Menus
@@ -36,6 +35,7 @@ from ltviz.ui.work.tasks import Task
 
 if TYPE_CHECKING:
     from ltviz.api.request import Request
+    from ltviz.ui.scenes.panel import ScenesPanel
 
 _USUAL_SIZE = QSize(1360, 860)
 
@@ -158,7 +158,7 @@ class MainWindow(QMainWindow):
         return self.labs.page
 
     @property
-    def scenes(self) -> ScenesPanel:
+    def scenes(self) -> "ScenesPanel":
         return self.drawer.scenes
 
     def open_lab(self, lab_id: str) -> LabPage:
