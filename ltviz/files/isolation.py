@@ -53,13 +53,16 @@ def isolated(kind: str, data: bytes, report: Callable[[float, str], object], *ar
     from ltviz.core.errors import InputError, quoted
 
     deadline = time.monotonic() + _MOST_SECONDS
+    environment = os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)}
+    if sys.flags.ignore_environment:  # As in the Windows bundle, where this would name another Python.
+        environment.pop("PYTHONHOME", None)
     with (
         subprocess.Popen(
             [sys.executable, "-P", __file__, kind, *map(str, arguments)],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env=os.environ | {"OPENBLAS_NUM_THREADS": "1", "PYTHONPATH": os.pathsep.join(sys.path)},
+            env=environment,
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
         ) as process,
         ThreadPoolExecutor(1) as pool,

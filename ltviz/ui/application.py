@@ -95,6 +95,9 @@ def prepare_process() -> QApplication:
     # At a normal exit Python unwinds its remaining threads, which aborts if one is inside C++.
     atexit.register(end_work, _LONGEST_CALL_SECONDS)
     switch_threads_often()
+    if sys.platform == "win32":
+        # Otherwise the taskbar shows, and pins, Python. The installer's shortcut has the same id.
+        ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("ltviz")
     application = QApplication.instance() or Application()
     assert isinstance(application, QApplication)
     application.setApplicationName("ltviz")
