@@ -30,7 +30,8 @@ def conda_packages(prefix: Path) -> Iterator[dict[str, str]]:
 def keep_conda_licenses(prefix: Path) -> None:
     for package in conda_packages(prefix):
         source = Path(package["extracted_package_dir"], "info/licenses")
-        shutil.copytree(source, prefix / "licenses" / package["name"])
+        if package["license"] != "blessing":  # SQLite is in the public domain.
+            shutil.copytree(source, prefix / "licenses" / package["name"])
 
 
 def terms(wheel: Distribution) -> str:
