@@ -21,6 +21,7 @@ from ltviz.files.scenes.fingerprint import fingerprints
 from ltviz.files.scenes.hand_in import HandIn, open_hand_in, save_hand_in
 from ltviz.files.sources import Source
 from ltviz.labs.catalog import load_lab
+from tests.links import linked
 
 LAB, SLIDE, PCA = map(load_lab, ("sample-complexity", "slide", "pca-table"))
 BUILD = Question(
@@ -138,9 +139,9 @@ def test_notes_may_be_edited_and_tolerances_mended(hand_in, marked, tmp_path):
 
 def test_the_output_never_replaces_an_input(hand_in, tmp_path, capsys):
     answers, lesson = hand_in("Ada").rename(tmp_path / "in/ada.csv"), tmp_path / "lesson.ltviz"
-    (tmp_path / "link.csv").symlink_to(lesson)
+    links = [tmp_path / "link.csv"] if linked(tmp_path / "link.csv", lesson) else []
     before = answers.read_bytes(), lesson.read_bytes()
-    for output in (answers, lesson, tmp_path / "link.csv"):
+    for output in (answers, lesson, *links):
         assert main(["grade", str(lesson), str(tmp_path / "in"), "-o", str(output)]) == 2
         assert "one of the files to read" in capsys.readouterr().err
     assert (answers.read_bytes(), lesson.read_bytes()) == before

@@ -17,6 +17,7 @@ from ltviz.cli import main
 from ltviz.core.errors import InputError
 from ltviz.files import atomic
 from ltviz.files.tables import read_table
+from tests.links import NO_LINKS, linked
 
 
 @pytest.fixture(autouse=True)
@@ -42,9 +43,9 @@ def contents():
 
 
 def spellings(name):
-    Path(link := "link" + Path(name).suffix).symlink_to(name)
-    Path("here").symlink_to(".")
-    return [name, os.path.abspath(name), f"~/{name}", f"nowhere/../{name}", f"here/{name}", link]  # noqa: PTH100
+    link = "link" + Path(name).suffix
+    links = [link, f"here/{name}"] if linked(link, name) and linked("here", ".") else []
+    return [name, os.path.abspath(name), f"~/{name}", f"nowhere/../{name}", *links]  # noqa: PTH100
 
 
 def scenes_in(name):
@@ -80,8 +81,8 @@ def test_data_is_spared_when_read_first_or_from_another_folder(monkeypatch):
 
 
 def test_scenes_and_data_are_not_reached_through_a_link_of_another_kind():
-    Path("out.pdf").symlink_to("lesson.ltviz")
-    Path("out.ltviz").symlink_to("in.csv")
+    if not (linked("out.pdf", "lesson.ltviz") and linked("out.ltviz", "in.csv")):
+        pytest.skip(NO_LINKS)
     before = contents()
     assert main(["export", "lesson.ltviz", "-o", "out.pdf"]) == 2
     assert main(["export", "lesson.ltviz", "--figure", "tradeoff", "-o", "out.pdf"]) == 2
