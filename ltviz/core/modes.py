@@ -36,7 +36,7 @@ class Modes:
             return state
         fixed = {field.name: field.modes(state[field]) for field in given}
         options = []
-        for allowed in self._solutions(given, fixed):
+        for allowed in self._solutions(given, fixed, fixed):
             moving = {self._named[name]: modes for name, modes in allowed.items() if name not in fixed}
             # Some modes, such as the user's own data, cannot be entered by naming them.
             with suppress(InputError):
@@ -53,15 +53,18 @@ class Modes:
             )
         return state.merged(min(options, key=len))
 
-    def _solutions(self, pending: Sequence[Field[Any]], allowed: Condition) -> Iterator[Condition]:
+    def _solutions(
+        self, pending: Sequence[Field[Any]], allowed: Condition, fixed: Condition
+    ) -> Iterator[Condition]:
         """Every way to narrow the allowed modes so that all pending fields apply."""
         if not pending:
             yield allowed
             return
         for condition in self.conditions[pending[0]] or ({},):
             for narrowed in within([allowed], [condition]):
+                # A value can be in several modes at once, and one that is given stays in them all.
                 yield from self._solutions(
-                    [*pending[1:], *(self._named[name] for name in condition)], narrowed
+                    [*pending[1:], *(self._named[name] for name in condition)], {**narrowed, **fixed}, fixed
                 )
 
     def explain(self, field: Field[Any]) -> str:

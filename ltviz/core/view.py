@@ -57,13 +57,15 @@ class View:
     controls: tuple[str, ...] | None = None
     """The fields that show, with the rest folded away. None leaves it to the lab, or to the slide."""
     lines: tuple[TextLine, ...] | None = None
-    """The text around the figures. None is all, and on a slide the finding. Warnings always show."""
+    """The text around the figures, with None for all. Warnings always show."""
     edits: tuple[tuple[str, FigureEdits], ...] = ()
     """By figure id. The right side takes the left one's axis names, ranges and hidden series that fit it."""
     compared: State | None = None
     """A second state of the same lab."""
     placing: Placing = "ghost"
     """Where the compared state shows: faintly under the curves, or on one side of them."""
+    all_on_slide: bool = False
+    """A slide shows all of `figures`, and not the main one alone."""
 
     @property
     def side(self) -> Literal["", "left", "right"]:

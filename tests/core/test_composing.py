@@ -182,7 +182,7 @@ def test_a_ghost_keeps_its_numbers_and_hides_with_its_series():
     result = Result.of_scene(Scene(lab, now, view=view))
     rows = [("n = 20", result.shown_readouts), ("n = 60", Result.of(lab, then).shown_readouts)]
     assert result.shown.compared == rows
-    lines = page_of(result, Options()).readouts.split("\n")
+    lines = page_of(result, Options()).readouts
     assert [line[:6] for line in lines] == ["n = 20", "n = 60"] and rows[1][1][1][1] in lines[1]
     keys = {mark.key for mark in result.shown.figures[0].marks}
     assert "pinned test" in keys and not {"variance", "pinned variance"} & keys

@@ -288,3 +288,8 @@ def test_a_largest_shattered_set_is_far_from_a_tie():
 def test_the_search_tells_its_set_from_yours():
     frame = frame_of(hypothesis_class="intersection", view="search", tries=20)
     assert frame.finding.startswith("Your 4 points get 16 labelings; the search found a set of 5")
+
+
+def test_a_formula_with_two_of_its_parameters_selects_its_class():
+    result = ltviz.run("shattering", formula="a <= x <= c", a=1.5, c=2)
+    assert (result.fields["hypothesis_class"], result.fields["c"]) == ("formula", 2)

@@ -11,7 +11,6 @@ from ltviz.core.view import Annotation, View
 from ltviz.files.loading import unreported
 from ltviz.ui.lab.exportable import Exportable
 from ltviz.ui.lab.inline_editor import InlineEditor
-from ltviz.ui.lab.readout_dialog import ReadoutDialog
 from tests.driving import (
     LEFT,
     control,
@@ -296,8 +295,8 @@ def test_a_view_without_the_line_of_readouts_still_offers_them(window):
     window.open_lab("sample-complexity")
     settle(window)
     assert not window.page.stage.readouts.isVisible()
-    press(window.page.stage, "Readouts…")
-    assert dialog(window, ReadoutDialog).isVisible()
+    press(window.page.stage, "+ Readouts")
+    assert window.page.stage.readouts.all.isVisible()
 
 
 def test_a_picture_that_stands_in_for_another_is_offered_once(window):

@@ -286,3 +286,15 @@ def test_the_workspace_shows_a_text_scenes_slide(window):
     preview = window.workspace.findChild(SlidePreview)
     assert preview.isVisible() and preview.slide.title.text() == "Two"
     assert preview.picture_size.toSize() == preview.size() and not window.page.stage.isVisible()
+
+
+def test_a_slide_has_the_main_figure_of_an_opening_screen_or_all_if_they_are_chosen(window):
+    page = window.open_lab("sample-complexity")
+    settle_fully(window)
+    window.scenes.add()
+    page.stage.composer.put_all_on_slide(True)
+    window.scenes.add()
+    slide = present(window, *window.lecture.document.scenes)
+    assert set(views(window)) == {"curve"} and not slide.formula.isVisible()
+    press_keys(window, "Right")
+    assert set(views(window)) == {"curve", "promise"}

@@ -79,7 +79,7 @@ def test_the_figure_has_half_the_screen_and_no_text_is_cut(show, lab_id):
     lab = load_lab(lab_id)
     cases = [(note, SIZES[0]) for note in NOTES] + [*zip([*NOTES][2:], SIZES[1:], strict=True)]
     for note, size in cases:
-        slide = show(Scene(lab, lab.opening_state, "Bounds on $R(h)$", note), size)
+        slide = show(Scene(lab, lab.opening_state, "Bounds on $R(h)$", note, view=lab.view), size)
         (card,) = (card for card in slide.board.cards.values() if card.isVisible())
         assert card.width() * card.height() >= size[0] * size[1] / 2
         assert smallest_text(slide) >= NOTES[note] * 0.9 and len(slide.strip.controls) in (1, 2)

@@ -24,6 +24,8 @@ def write_view(view: View, write_fields: Callable[[State], object]) -> dict[str,
         for name in ("figures", "enlarged", "controls", "lines")
         if (value := getattr(view, name)) != getattr(View(), name)
     }
+    if view.all_on_slide:
+        entries["all_on_slide"] = True
     if view.edits:
         entries["edits"] = {name: asdict(edits, dict_factory=_given) for name, edits in view.edits}
     if view.compared is not None:
@@ -50,6 +52,7 @@ def read_view(raw: object, lab: Lab, read_fields: Callable[[object], State]) -> 
         else None,
         compared=read_fields(entries["compared"]) if "compared" in entries else None,
         placing=_one_of(text(entries, "placing") or "ghost", get_args(Placing), "placing"),
+        all_on_slide=expect(entries.get("all_on_slide", False), bool, "all_on_slide"),
     )
     for name, edits in expect(entries.get("edits", {}), dict, "edits").items():
         figure(source_id(name))

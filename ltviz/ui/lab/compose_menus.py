@@ -75,9 +75,11 @@ def list_parts(menu: CheckMenu, composer: Composer, titles: dict[str, str]) -> N
         composer.toggle_figure(name)
         # The last figure stays.
         figures[name].setChecked(name in composer.on_show)
+        on_slide.setChecked(composer.view.all_on_slide)
 
     for name, title in titles.items():
         figures[name] = menu.add_check(title, name in shown, partial(toggle_figure, name))
+    on_slide = menu.add_check("All of these on a slide", view.all_on_slide, composer.put_all_on_slide)
     menu.addSeparator()
     for line, text in _LINES.items():
         if line != "about" or any(frame.about for frame in session.frames.values()):

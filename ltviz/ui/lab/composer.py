@@ -54,7 +54,10 @@ class Composer:
         kept = [each for each in self.view.figures if each in shown or each not in present]
         figures = [*kept, *(each for each in shown if each not in kept)]
         figures = [each for each in figures if each != name] if name in shown else [*figures, name]
-        self._set(figures=tuple(figures), enlarged="")
+        self._set(figures=tuple(figures), enlarged="", all_on_slide=True)
+
+    def put_all_on_slide(self, all_on_slide: bool) -> None:
+        self._set(figures=self.view.figures or tuple(self.on_show), all_on_slide=all_on_slide)
 
     def toggle_line(self, line: TextLine) -> None:
         lines = tuple(each for each in TEXT_LINES if self.view.shows(each) != (each == line))

@@ -40,7 +40,7 @@ class FigureBar(QWidget):
         for each, menu in ((self.others, rest), (self.compare, comparisons), (self.choose, parts)):
             each.setObjectName("link-menu")
             each.setMenu(menu)
-        self.readouts = button("Readouts…", kind="link")
+        self.readouts = button("+ Readouts", partial(composer.toggle_line, "readouts"), "link")
         """For a view that leaves out their line."""
         self.readouts.hide()
         self.setLayout(row(self._shelf, self.readouts, self.compare, self.choose, gap=4))

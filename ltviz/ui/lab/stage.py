@@ -55,7 +55,6 @@ class Stage(QWidget):
         self.board, self.composer = Board(appearance), Composer(session)
         self.editor = FigureEditor(self.board, self.composer)
         self.figure_bar = FigureBar(self.composer, appearance)
-        self.figure_bar.readouts.clicked.connect(self.readouts.all.clicked)
         self.formula = FormulaView(appearance, fixed_height=True)
         self.formula.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.worked = SteadyLabel(appearance, 13, 3)
@@ -160,7 +159,7 @@ class Stage(QWidget):
             (self.finding, view.shows("finding") and not view.side),
             (self.readouts, view.shows("readouts")),
             (self.figure_bar, not session.locked),
-            (self.figure_bar.readouts, not (view.shows("readouts") or self.readouts.all.isHidden())),
+            (self.figure_bar.readouts, not view.shows("readouts")),
             (self.formula, view.shows("formula")),
             (self._mathematics, view.shows("formula") or view.shows("worked")),
         ):

@@ -195,7 +195,7 @@ class LiveSlide(Slide):
         elif self.moment.whole:
             view = replace(view, lines=view.lines or ("finding", "worked"))
         else:
-            view = slide_view(view, frame)
+            view = slide_view(self.page.session.lab, view, frame)
         return replace(view, enlarged=self._alone) if self.enlarged else view
 
     def _draw(self) -> None:

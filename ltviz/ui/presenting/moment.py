@@ -14,7 +14,7 @@ from ltviz.core.numeric import Ranged, Seed
 from ltviz.core.scene import Scene
 from ltviz.core.series import GHOST, series_of
 from ltviz.core.state import State
-from ltviz.core.view import View
+from ltviz.core.view import TextLine, View
 
 _MOST_CONTROLS = 2
 
@@ -69,11 +69,18 @@ class Moment:
         )
 
 
-def slide_view(view: View, frame: Frame) -> View:
-    """What the view leaves open, a slide settles as the main figure and the finding."""
-    named = any(figure.id in view.figures for figure in frame.figures)
-    figures = view.figures if named else (*frame.laid_out[:1], *view.figures)
-    return replace(view, figures=figures, lines=("finding",) if view.lines is None else view.lines)
+def slide_view(lab: Lab, view: View, frame: Frame) -> View:
+    """What the user has not chosen, a slide settles as the main figure and the finding."""
+    named = [name for name in view.figures if any(figure.id == name for figure in frame.figures)]
+    main = tuple([*named, *frame.laid_out][:1])
+    # Side by side, the view also names the other side's figures.
+    figures = (main * (not named) + view.figures) if view.all_on_slide or view.side else main
+    chosen = view.lines is not None and all(view.lines != own.lines for own in _own_views(lab))
+    # The hint is for someone with a mouse.
+    lines: tuple[TextLine, ...] = (
+        tuple(each for each in view.lines or () if each != "hint") if chosen else ("finding",)
+    )
+    return replace(view, figures=figures, lines=lines)
 
 
 def whole_view(view: View, frame: Frame) -> View:
@@ -119,5 +126,8 @@ def slide_controls(scene: Scene, state: State, view: View) -> list[Field[Any]]:
 
 def _is_for_the_desk(lab: Lab, controls: tuple[str, ...]) -> bool:
     """A lab's own choice of controls fills a panel, and is too much for a slide."""
-    own = [lab.view, *(preset.view for preset in lab.presets if preset.view)]
-    return len(controls) > _MOST_CONTROLS and any(controls == view.controls for view in own)
+    return len(controls) > _MOST_CONTROLS and any(controls == view.controls for view in _own_views(lab))
+
+
+def _own_views(lab: Lab) -> list[View]:
+    return [lab.view, *(preset.view for preset in lab.presets if preset.view)]

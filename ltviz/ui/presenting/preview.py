@@ -1,17 +1,13 @@
 """A still slide of any size, such as the next scene's."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QPixmap, QResizeEvent, QShowEvent
 
-from ltviz.core.composing import chosen_figures
 from ltviz.core.frame import Frame
 from ltviz.core.placeholders import fill
 from ltviz.core.scene import Scene
-from ltviz.core.view import View
 from ltviz.ui.kit.appearance import Appearance
-from ltviz.ui.presenting.moment import Moment, slide_view
+from ltviz.ui.presenting.moment import Moment
 from ltviz.ui.presenting.picture import Picture
 from ltviz.ui.presenting.slide import Slide
 
@@ -33,7 +29,7 @@ class SlidePreview(Picture):
             signal.connect(self._soon.start)
 
     def show_scene(self, scene: Scene | None, frame: Frame | None) -> None:
-        """With all but a question's answer. `frame` is `Result.of_scene(scene).shown`, or None until then."""
+        """With all but a question's answer. `frame` is composed by `slide_view`, or None until then."""
         self.scene = scene
         self.setAccessibleName(scene.title if scene else "")
         if scene:
@@ -43,7 +39,7 @@ class SlidePreview(Picture):
                 each.name: frame.readouts.get(each.name, "…") if frame else "…" for each in lab.readouts
             }
             self.slide.show_scene(moment, lambda prose, text: prose.show_plainly(fill(text, lab, facts)))
-            self.slide.show_frame(frame and _as_slide(moment, frame), scene.state)
+            self.slide.show_frame(moment.cover.over(frame) if frame and moment.cover else frame, scene.state)
         self._copy()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -63,15 +59,3 @@ class SlidePreview(Picture):
         self.show_picture(self.slide.grab())
         self.slide.hide()
         self._soon.stop()
-
-
-def _as_slide(moment: Moment, frame: Frame) -> Frame:
-    view = moment.scene.view
-    frame = moment.cover.over(frame) if moment.cover else frame
-    if not (view.figures or view.enlarged or view.side):
-        frame = chosen_figures(frame, slide_view(View(), frame))
-    return (
-        frame
-        if view.lines
-        else replace(frame, readouts={}, compared=(), about="", formula="", worked="", hint="")
-    )

@@ -17,7 +17,7 @@ from ltviz.ui.presenting.console import Console
 from ltviz.ui.presenting.ink import Stroke
 from ltviz.ui.presenting.keys import Binding, Keys
 from ltviz.ui.presenting.live import LiveSlide
-from ltviz.ui.presenting.moment import Moment
+from ltviz.ui.presenting.moment import Moment, slide_view
 from ltviz.ui.presenting.screens import Host, Screens
 from ltviz.ui.presenting.sheets import KeySheet, Notice, SceneSheet
 from ltviz.ui.work.tasks import Task
@@ -184,7 +184,8 @@ class Talk(QObject):
 
     def _preview(self, scene: Scene, result: Result) -> None:
         if scene is self._next:
-            self.console.show_next(scene, result.shown)
+            view = slide_view(scene.lab, scene.view, result.frame)
+            self.console.show_next(scene, replace(result, view=view).shown)
 
     def _dial(self, digit: str) -> None:
         """With none, forget the number."""

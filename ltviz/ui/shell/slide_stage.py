@@ -6,6 +6,7 @@ from ltviz.core.scene import Scene
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import column
 from ltviz.ui.lab.page import LabPage
+from ltviz.ui.presenting.moment import slide_view
 from ltviz.ui.presenting.preview import SlidePreview
 from ltviz.ui.scenes.lecture import Lecture
 
@@ -29,7 +30,9 @@ class SlideStage(QWidget):
     def _refresh(self) -> None:
         session, scene = self._session, self._lecture.scene
         scene = scene if scene and scene.is_slide else Scene(session.lab, session.state)
-        shown = scene, session.view, session.frame if session.settled else None
+        frame = session.frame if session.settled else None
+        shown = scene, session.view, frame
         if self.isVisible() and shown != self._shown:
             self._shown = shown
-            self.preview.show_scene(scene, session.composed() if session.settled else None)
+            view = slide_view(session.lab, session.view, frame) if frame else None
+            self.preview.show_scene(scene, session.composed(view=view) if view else None)

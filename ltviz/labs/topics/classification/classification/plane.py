@@ -173,7 +173,7 @@ class Plane:
         )
         title += f" ({MOST_DRAWN:,} of {size:,} rows drawn)" * (size > MOST_DRAWN)
         # Distances are true to the eye only with one unit on both axes, which a table's columns rarely share.
-        equal = not self.problem.from_table and 0.6 < (across.high - across.low) / (up.high - up.low) < 1.7
+        equal = not self.problem.from_table and 0.3 < (across.high - across.low) / (up.high - up.low) < 3.5
         return lt.Figure(FIGURE, title, across, up, marks, equal=equal, clickable=clickable)
 
     def edit(self, state: lt.State, gesture: lt.Gesture) -> lt.Changes:

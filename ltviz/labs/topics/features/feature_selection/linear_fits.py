@@ -48,7 +48,16 @@ def models_figure(
     margin, gap = 0.55 * len(sizes), 0.03 * len(sizes)
     left, right, odd = first - margin, end + margin, middles[::2]
     marks: list[lt.Mark] = [
-        lt.Bars("stripes", odd, 0 * odd + right, base=left, width=heights[::2], horizontal=True, opacity=0.05)
+        lt.Bars(
+            "stripes",
+            odd,
+            0 * odd + right,
+            base=left,
+            width=heights[::2],
+            horizontal=True,
+            opacity=0.05,
+            reveals=True,
+        )
     ]
     if isinstance(path, Components):
         title, label = "Each component mixes all features", "Component"
