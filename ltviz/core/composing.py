@@ -15,7 +15,7 @@ from ltviz.core.sides import one_text, side_by_side, told_of_each
 from ltviz.core.state import State
 from ltviz.core.view import View
 
-__all__ = ["chosen_figures", "composed", "series_of"]
+__all__ = ["chosen_figures", "composed", "main_figure", "series_of"]
 
 
 def composed(
@@ -84,6 +84,11 @@ def _paired(lab: Lab, sides: list[tuple[State, Frame]], own: Frame, view: View, 
         worked=one_text([left.worked, right.worked], called),
         warnings=told_of_each([left.warnings, right.warnings], called),
     )
+
+
+def main_figure(figures: Sequence[Figure]) -> Figure:
+    """The first, but of two that zoom together that is the original, and the second what became of it."""
+    return figures[len(figures) > 1 and figures[0].link == figures[1].link != ""]
 
 
 def chosen_figures(frame: Frame, view: View) -> Frame:

@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from ltviz.core.composing import main_figure
 from ltviz.core.differences import same_subject
 from ltviz.core.frame import Axis, Figure
 from ltviz.core.series import toggled
@@ -92,10 +93,8 @@ class Composer:
         view = self.view
         if view.side:
             self.session.compose(self._alone())
-        elif shown := self.on_show:
-            # Of two figures that zoom together, the first is the original and the second what became of it.
-            links = [figure.link for name in shown[:2] if (figure := self.own(name))]
-            main = shown[len(links) == 2 and links[0] == links[1] != ""]
+        elif shown := [figure for name in self.on_show if (figure := self.own(name))]:
+            main = main_figure(shown).id
             self._narrowed = {(main,): view.figures}
             self.session.compose(replace(begun(view, main), compared=view.compared or self.session.state))
             if self.view.side:

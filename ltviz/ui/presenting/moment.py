@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from ltviz.core.composing import chosen_figures, main_figure
 from ltviz.core.cover import Cover
 from ltviz.core.field import Field
 from ltviz.core.frame import Figure, Frame
@@ -71,8 +72,9 @@ class Moment:
 
 def slide_view(lab: Lab, view: View, frame: Frame) -> View:
     """What the user has not chosen, a slide settles as the main figure and the finding."""
-    named = [name for name in view.figures if any(figure.id == name for figure in frame.figures)]
-    main = tuple([*named, *frame.laid_out][:1])
+    named = any(figure.id in view.figures for figure in frame.figures)
+    shown = chosen_figures(frame, replace(view, enlarged="")).figures
+    main = (main_figure(shown).id,) if shown else ()
     # Side by side, the view also names the other side's figures.
     figures = (main * (not named) + view.figures) if view.all_on_slide or view.side else main
     chosen = view.lines is not None and all(view.lines != own.lines for own in _own_views(lab))
