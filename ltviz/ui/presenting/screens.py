@@ -106,11 +106,29 @@ class Screens(QObject):
         self.audience.hide()
         self.audience.deleteLater()
         geometry, state = self._before
-        if self._window.screen() is not self._home:
-            self._window.showNormal()
+        if _on_wayland():
+            # From full screen, a normal window shrinks by its frame, and Weston ends a maximized one.
+            _withdraw(self._window)
             self._window.restoreGeometry(geometry)
-        self._window.setWindowState(state)
+            self._window.show()
+        else:
+            if self._window.screen() is not self._home:
+                self._window.showNormal()
+                self._window.restoreGeometry(geometry)
+            self._window.setWindowState(state)
         self._window.activateWindow()
+
+
+def _on_wayland() -> bool:
+    return QGuiApplication.platformName() == "wayland"
+
+
+def _withdraw(window: QWidget) -> None:
+    window.hide()
+    window.setWindowState(Qt.WindowState.WindowNoState)
+    if _on_wayland() and window.windowHandle():
+        # Weston sends no input to a surface that is shown a second time.
+        window.windowHandle().destroy()
 
 
 def _fill(window: QWidget, screen: QScreen) -> None:
@@ -118,8 +136,11 @@ def _fill(window: QWidget, screen: QScreen) -> None:
         window.showFullScreen()
     elif not (window.isVisible() and window.isFullScreen() and window.geometry() == screen.geometry()):
         # A window manager moves no window that fills a screen.
-        window.hide()
-        window.setWindowState(Qt.WindowState.WindowNoState)
+        _withdraw(window)
         window.setScreen(screen)
         window.setGeometry(screen.geometry())
+        if _on_wayland():
+            # Qt would close the audience's window whenever its parent is withdrawn.
+            window.createWinId()
+            window.windowHandle().setTransientParent(None)  # type: ignore[arg-type]
         window.showFullScreen()
