@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QLineEdit, QMenu, QPlainTextEdit
@@ -304,8 +304,8 @@ def test_a_drop_is_never_a_move(window):
     content.setUrls([QUrl.fromLocalFile(str(SAMPLE))])
     how = Qt.CopyAction | Qt.MoveAction, content, Qt.LeftButton, Qt.ShiftModifier
     for event in (
-        QDragEnterEvent(QPointF(), *how),
-        QDragMoveEvent(QPointF(), *how),
+        QDragEnterEvent(QPoint(), *how),
+        QDragMoveEvent(QPoint(), *how),
         QDropEvent(QPointF(), *how),
     ):
         assert event.proposedAction() == Qt.MoveAction
