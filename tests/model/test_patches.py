@@ -6,6 +6,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from ltviz.model.pca import patches
+from ltviz.model.pca.thumbnails import Thumbnail
 
 
 def contrasty(shape):
@@ -88,3 +89,16 @@ def test_the_leading_eigenpatches_keep_their_signs_from_one_size_to_the_next():
         brightness, down, across = patches.fit(pixels, p).axes[:3].reshape(3, p, p)
         assert brightness.min() > 0
         assert (down[0] > down[-1]).all() and (across[:, 0] > across[:, -1]).all()
+
+
+@pytest.mark.parametrize(("shape", "patch"), [((1301, 1000), 12), ((1301, 1000, 3), 5), ((1400, 1101), 1)])
+@pytest.mark.parametrize("components", [0, 1, 9])
+def test_a_thumbnail_has_the_pixels_of_the_whole_reconstruction(shape, patch, components):
+    pixels = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)
+    basis = patches.fit(pixels, patch)
+    components, thumbnail = min(components, len(basis.axes)), Thumbnail(pixels, patch, basis)
+    whole, small = patches.reconstruct(pixels, patch, basis, components), thumbnail.rebuilt(components)
+    places = np.ix_(thumbnail.rows, thumbnail.columns)
+    assert small.pixels.size < pixels.size / 2
+    np.testing.assert_allclose(small.pixels.astype(int), whole.pixels[places], atol=1)
+    np.testing.assert_allclose(small.error.astype(int), whole.error[places], atol=1)

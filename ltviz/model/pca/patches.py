@@ -147,10 +147,14 @@ def reconstruct(
         rows -= estimate
         squares += _sum_of_squares(rows, patch, *original.shape[:2])
         _paste(np.rint(estimate, out=estimate).astype(np.uint8), patch, rebuilt[block])
-        off = np.maximum(original, rebuilt[block]) - np.minimum(original, rebuilt[block])
-        error[block] = off if off.ndim == 2 else np.maximum(np.maximum(off[..., 0], off[..., 1]), off[..., 2])
+        error[block] = off_by(original, rebuilt[block])
     mean_square = squares / pixels.size
     return Reconstruction(rebuilt, error, mean_square if mean_square > _ROUNDING else 0.0)
+
+
+def off_by(original: Pixels, rebuilt: Pixels) -> Pixels:
+    off = np.maximum(original, rebuilt) - np.minimum(original, rebuilt)
+    return off if off.ndim == 2 else np.maximum(np.maximum(off[..., 0], off[..., 1]), off[..., 2])
 
 
 def _sum_of_squares(residuals: NDArray[np.float32], patch: int, height: int, width: int) -> float:

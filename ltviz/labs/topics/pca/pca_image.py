@@ -25,9 +25,12 @@ from ltviz.labs.common.figures.spectrum import (
 from ltviz.labs.common.fitting.views import plain_view, with_everything
 from ltviz.model.pca import patches
 from ltviz.model.pca.components import Components
+from ltviz.model.pca.thumbnails import MOST_COMPONENTS, Thumbnail
+from ltviz.model.progress import Progress
 
 LARGEST_PATCH = 32
 ERROR_LEVELS = (0, 64)
+_QUICK_NUMBERS, _KEPT_SECONDS = 2_000_000, 0.01
 _LARGE_HINT = "Move k to keep more numbers or fewer. Click the photograph to see one patch built up."
 
 DATA = lt.Data(
@@ -83,13 +86,15 @@ class Compression:
     basis: Components
     components: int
     rebuilt: patches.Reconstruction
+    numbers: int
+    """In the photograph."""
     whole_patches: int
     stored_numbers: int
     gallery: list[lt.Mark]
 
     @property
     def ratio(self) -> float:
-        return self.rebuilt.pixels.size / self.stored_numbers
+        return self.numbers / self.stored_numbers
 
 
 READOUTS = lt.Readouts[Compression](
@@ -100,7 +105,9 @@ READOUTS = lt.Readouts[Compression](
         shown=True,
         percent=True,
     ),
-    lt.Readout("psnr", "PSNR (dB)", lambda c: c.rebuilt.psnr, shown=True),
+    lt.Readout(
+        "psnr", "PSNR (dB)", lambda c: "…" if math.isnan(c.rebuilt.psnr) else c.rebuilt.psnr, shown=True
+    ),
     lt.Readout("compression_ratio", "Compression ratio", lambda c: c.ratio, shown=True),
     lt.Readout(
         "rms_error",
@@ -115,8 +122,8 @@ READOUTS = lt.Readouts[Compression](
 )
 
 
-def _basis(picture: lt.Picture, patch: int, context: lt.Context) -> Components:
-    return patches.fit(picture.pixels, patch, context.stage("Finding the eigenpatches"))
+def _basis(picture: lt.Picture, patch: int, progress: Progress) -> Components:
+    return patches.fit(picture.pixels, patch, progress)
 
 
 def compute(inputs: lt.State, context: lt.Context) -> Compression:
@@ -130,20 +137,26 @@ def compute(inputs: lt.State, context: lt.Context) -> Compression:
         )
     d = patches.dimensions(pixels, patch)
     check_components(k, d, f"a {patch}×{patch} patch has {lt.count(d, 'number')}")
-    basis = context.memo(_basis, picture, patch, context)
-    return Compression(
-        basis,
-        k,
-        patches.reconstruct(pixels, patch, basis, k, context.stage("Rebuilding the picture")),
-        patches.whole_patches(pixels, patch),
-        patches.stored_numbers(pixels, patch, k),
-        context.memo(gallery_page, basis, _tiles(pixels, patch), k // PAGE),
-    )
+    basis = context.memo(_basis, picture, patch, context.stage("Finding the eigenpatches"))
+    basis_was_kept = context.elapsed < _KEPT_SECONDS
+    gallery = context.memo(gallery_page, basis, _tiles(pixels, patch), k // PAGE)
+    sizes = patches.whole_patches(pixels, patch), patches.stored_numbers(pixels, patch, k)
+
+    def around(rebuilt: patches.Reconstruction) -> Compression:
+        return Compression(basis, k, rebuilt, pixels.size, *sizes, gallery)
+
+    def small() -> Compression:
+        return around(context.memo(Thumbnail, pixels, patch, basis, keep=1, by=basis).rebuilt(k))
+
+    # A thumbnail pays only where its basis serves again, as in a drag of k.
+    worthwhile = pixels.size > _QUICK_NUMBERS and k <= MOST_COMPONENTS and basis_was_kept
+    rebuilding = context.stage("Rebuilding the picture", partial=small if worthwhile else None)
+    return around(patches.reconstruct(pixels, patch, basis, k, rebuilding))
 
 
 def present(state: lt.State, compression: Compression) -> lt.Frame:
     basis, k = compression.basis, compression.components
-    d, size = len(basis.axes), compression.rebuilt.pixels.size
+    d, size = len(basis.axes), compression.numbers
     figures, layout = _figures(state, compression)
     warnings = []
     if 0 < basis.rank < k:
