@@ -51,6 +51,22 @@ class TypedFeatures(Typed):
         return np.stack(list(columns), axis=-1)
 
 
+@dataclass(frozen=True)
+class _Monomials(TypedFeatures):
+    powers: tuple[tuple[int, int], ...] = field(compare=False, repr=False)
+
+    def _floats(self, x: lt.Floats, y: lt.Floats) -> lt.Floats:
+        """By products, which on a grid are many times quicker than powers."""
+        of_x, of_y = np.transpose(self.powers)
+        with np.errstate(all="ignore"):
+            return _powers(x, of_x) * _powers(y, of_y)
+
+
+def _powers(values: lt.Floats, exponents: lt.Rows) -> lt.Floats:
+    table = np.vander(np.ravel(values), exponents.max() + 1, increasing=True)
+    return table.take(exponents, axis=1).reshape(*np.shape(values), -1)
+
+
 def _signless(text: str) -> lt.InputError:
     return lt.InputError(
         f"features {lt.quoted(text)} are 0 at the points and wherever else they were tried, "
@@ -106,4 +122,4 @@ def polynomials(degree: int, on_line: bool) -> TypedFeatures:
     names, places = [monomial(*each) for each in powers], np.linspace(-4, 4, degree + 1).round(2).tolist()
     grid = [(places[i], 0 if on_line else places[j]) for i, j in powers]
     span = Span(range(len(names)), grid, len(names), analytic=True)
-    return TypedFeatures(", ".join(names), tuple(read("features", name) for name in names), span)
+    return _Monomials(", ".join(names), tuple(read("features", name) for name in names), span, tuple(powers))

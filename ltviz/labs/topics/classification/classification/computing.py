@@ -16,13 +16,16 @@ from ltviz.model.progress import Progress, unreported
 from . import fields as f
 from . import source_fields as sf
 from .curves import Curve, candidates, held_out_predictions, sweep, swept
-from .fitting import Dimension, Fit, fit_model, predictions, vc_dimension
+from .fitting import Dimension, Fit, fit_model, predictions, tested, unfitted, vc_dimension
 from .models import DEGREE, Model, Setting, chosen_model
 from .problem import Problem, check_classes, problem_key, read_problem
 
 # Work that is shorter than this delays the boundary less than a picture without it would.
 _BLINK_SECONDS = 0.02
 _HEAVY = 20_000
+_LONG_SECONDS, _LONG_WORK, _MANY_FEATURES = 0.04, 400_000, 150
+_QUICKLY_TESTED = 300
+"""k-NN on more training points than this shows its regions before its test error."""
 _MOST_SEPARATED = 30_000
 _HELD_OUT = "point"
 
@@ -97,15 +100,29 @@ def compute(inputs: lt.State, context: lt.Context) -> Outcome:
     dragged, worked = shared.without(sf.POINTS), False
     ((earlier, seconds),) = context.recall(_latest, dragged) or ((None, np.inf),)
 
-    def fitted(model: Model, context: lt.Context, progress: Progress) -> Outcome:
-        fit = fit_model(problem, model, inputs, context, progress)
+    def around(fit: Fit) -> Outcome:
         return Outcome(fit, setting, value, tuple(sorted({*steps, value})), _answer(fit), earlier=earlier)
 
     # While points are edited, a long training first shows how it begins.
     brief = model.brief if inputs[sf.DATA].mode == TYPED else None
-    draft = (lambda: fitted(brief, lt.Context(), unreported)) if brief else None
-    outcome = fitted(model, context, lambda done: context.progress(done, "Fitting", draft if done else None))
-    fit, started = outcome.fit, context.elapsed
+
+    def draft() -> Outcome:
+        if brief is None:
+            return around(unfitted(problem, model, inputs))
+        aside = lt.Context()
+        return around(tested(fit_model(problem, brief, inputs, aside, unreported), inputs, aside, unreported))
+
+    width = model.expanded(problem.x[:1]).size
+    long = problem.n * width * model.learner.effort > _LONG_WORK or width > _MANY_FEATURES
+
+    def fitting(done: float) -> None:
+        due = done if brief else long or context.elapsed > _LONG_SECONDS
+        context.progress(done, "Fitting", draft if due else None)
+
+    fit = fit_model(problem, model, inputs, context, fitting)
+    outcome, slow = around(fit), long or (model.kind == "knn" and problem.n > _QUICKLY_TESTED)
+    fit = tested(fit, inputs, context, context.stage("Testing", partial=(lambda: outcome) if slow else None))
+    outcome, started = replace(outcome, fit=fit), context.elapsed
 
     def stage(doing: str, part: int = 0, parts: int = 1) -> Progress:
         def report(done: float) -> None:

@@ -42,7 +42,7 @@ def _notice(figure: str, title: str, text: str) -> lt.Figure:
 
 
 def _waiting(figure: str, title: str, fit: Fit) -> lt.Figure:
-    return _notice(figure, title, "Computing…" if fit.decision else "There is no fit.")
+    return _notice(figure, title, "Computing…" if fit.decision or fit.pending else "There is no fit.")
 
 
 def plane_figure(outcome: Outcome) -> lt.Figure:

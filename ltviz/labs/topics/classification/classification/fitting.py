@@ -15,7 +15,6 @@ from ltviz.model.classifiers.perceptron import PerceptronDecision
 from ltviz.model.classifiers.svm import SupportDecision
 from ltviz.model.learning.decision import Decision
 from ltviz.model.learning.learner import NoFitError
-from ltviz.model.learning.sources import TestSet
 from ltviz.model.progress import Progress
 
 from . import fields as f
@@ -75,6 +74,8 @@ class Fit:
     query: lt.Floats | None = None
     constant: float | None = None
     """The class that it gives every row, if it gives all the same."""
+    pending: bool = False
+    """The decision, or else its test error, is still to come."""
 
     @property
     def problem(self) -> Problem:
@@ -103,13 +104,6 @@ def predictions(model: Model, decision: Decision, x: lt.Floats, progress: Progre
     return np.concatenate(parts)
 
 
-def _error(model: Model, decision: Decision, test: TestSet | None, progress: Progress) -> float:
-    if test is None:
-        return math.nan
-    wrong = float(np.mean(predictions(model, decision, test.x[0], progress) != test.y[0]))
-    return test.noise + (1 - 2 * test.noise) * wrong
-
-
 def read_query(problem: Problem, text: str) -> lt.Floats:
     if not text.strip():
         return np.asarray(problem.inputs[problem.trains].mean(axis=0))
@@ -135,9 +129,10 @@ def no_fit(model: Model, n: int, cause: object = "") -> str:
 
 def _train(
     problem: Problem, model: Model, context: lt.Context, progress: Progress
-) -> tuple[Decision, lt.Floats, float] | str:
-    """The decision, its class for each row and its test error, or why there is none."""
+) -> tuple[Decision, lt.Floats] | str:
+    """The decision and its class for each row, or why there is none."""
     x, y = problem.training
+    progress(0)
     try:
         decision = model.learner.fit(model.expanded(x), y, model.value, progress)
     except NoFitError as cause:
@@ -145,20 +140,41 @@ def _train(
         if model.kind == "svm":
             return no_fit(model, len(y))
         raise lt.InputError(no_fit(model, len(y), cause)) from None
-    predicted = predictions(model, decision, problem.x, context.alive)
-    return decision, predicted, _error(model, decision, problem.test, context.alive)
+    return decision, predictions(model, decision, problem.x, context.alive)
+
+
+def _test_error(fit: Fit, progress: Progress) -> float:
+    test = fit.problem.test
+    if test is None or fit.decision is None:
+        return math.nan
+    progress(0)
+    wrong = float(np.mean(predictions(fit.model, fit.decision, test.x[0], progress) != test.y[0]))
+    return test.noise + (1 - 2 * test.noise) * wrong
+
+
+def tested(fit: Fit, inputs: lt.State, context: lt.Context, progress: Progress) -> Fit:
+    error = context.memo(_test_error, fit, progress, by=(problem_key(inputs), fit.model))
+    return replace(fit, test_error=error, pending=False)
+
+
+def unfitted(problem: Problem, model: Model, inputs: lt.State) -> Fit:
+    """The points alone, to show during a long training."""
+    query = read_query(problem, inputs[f.QUERY]) if inputs[f.VIEW] == "query" else None
+    plane, doing = Plane.of(problem, inputs, query), f"Fitting {model.name} to {problem.n:,} points…"
+    marks = (*truth_marks(plane.truth(inputs)), *plane.points)
+    return Fit(plane, model, None, doing, marks, query=query, pending=True)
 
 
 def fit_model(
     problem: Problem, model: Model, inputs: lt.State, context: lt.Context, progress: Progress
 ) -> Fit:
-    query = read_query(problem, inputs[f.QUERY]) if inputs[f.VIEW] == "query" else None
-    plane = Plane.of(problem, inputs, query)
-    truth = truth_marks(plane.truth(inputs))
+    """With no test error yet."""
+    bare = unfitted(problem, model, inputs)
+    plane = bare.plane
     trained = context.memo(_train, problem, model, context, progress, by=(problem_key(inputs), model))
     if isinstance(trained, str):
-        return Fit(plane, model, None, trained, (*truth, *plane.points), query=query)
-    decision, predicted, test_error = trained
+        return replace(bare, failure=trained, pending=False)
+    decision, predicted = trained
     wrong = predicted != problem.y
     rows, under, over = np.flatnonzero(problem.trains), list[lt.Mark](), list[lt.Mark]()
 
@@ -187,10 +203,10 @@ def fit_model(
         plane,
         model,
         decision,
-        marks=(*under, *truth, *plane.points, *over),
+        marks=(*under, *bare.marks, *over),
         training_error=float(wrong[problem.trains].mean()),
         validation_error=float(wrong[~problem.trains].mean()) if problem.validation else math.nan,
-        test_error=test_error,
         constant=None if np.ptp(predicted) else float(predicted[0]),
-        query=query,
+        query=bare.query,
+        pending=True,
     )

@@ -97,17 +97,14 @@ class Plane:
     ) -> lt.Floats:
         """As `regions.leads`, and NaN where a feature is undefined."""
         features, bands = self.problem.features, list[lt.Floats]()
-        plain = (
-            not features.expressions
-            and model.degree == 1
-            and len(features.inputs) == 2
-            and self.pair == (0, 1)
-        )
+        plain = not features.expressions and model.degree == 1 and len(features.inputs) == 2
         for part in np.array_split(ys, min(1 + self.problem.n // _ROWS_PER_BAND, 16)):
             if bands:
                 progress(0)
             if plain:
-                bands.append(leads(decision.on_grid(xs, part)))
+                turned = self.pair == (1, 0)
+                scores = decision.on_grid(part, xs).swapaxes(0, 1) if turned else decision.on_grid(xs, part)
+                bands.append(leads(scores))
                 continue
             x = features.values(self._inputs(xs, part))
             undefined = ~(np.abs(x) <= 1e60).all(axis=1)

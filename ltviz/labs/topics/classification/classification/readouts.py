@@ -66,6 +66,10 @@ def count_of(decision: Decision | None, rows: str) -> int | None:
     return len(getattr(decision, rows)) if hasattr(decision, rows) else None
 
 
+def _test_error(fit: Fit) -> float | str:
+    return "…" if fit.pending and fit.problem.test else fit.test_error
+
+
 def _disagreement(fit: Fit) -> float | None:
     source = fit.problem.source
     return (fit.test_error - source.noise) / (1 - 2 * source.noise) if source and source.noise < 0.5 else None
@@ -109,7 +113,7 @@ READOUTS = lt.Readouts[Shown](
     share_readout("training_error", "Training error", lambda s: s.fit.training_error, shown=True),
     share_readout("validation_error", "Validation error", lambda s: s.fit.validation_error, shown=True),
     share_readout("cv_error", "Cross-validated", lambda s: s.cv_error if s.of.curve else "…", shown=True),
-    share_readout("test_error", "Test error", lambda s: s.fit.test_error, shown=True),
+    share_readout("test_error", "Test error", lambda s: _test_error(s.fit), shown=True),
     share_readout(
         "bayes_error",
         "Bayes error",

@@ -224,7 +224,8 @@ def _finding(shown: _Shown) -> str:
     count, n = int(repeated.kept.sum()), repeated.sizes[-1]
     if not count:
         return "No sample has had a fit so far."
-    samples = f"{lt.count(count, 'sample')} of {n:,} points"
+    yet = " so far" * (not repeated.complete)
+    samples = f"{lt.count(count, 'sample')} of {n:,} points{yet}"
     idle = repeated.plane.problem.irrelevant
     among = f"with {lt.count(idle, 'irrelevant input')}, " * bool(idle)
     if len(names) == 2:
@@ -235,7 +236,7 @@ def _finding(shown: _Shown) -> str:
         verdict = lt.beats(first, second, lt.Gap.paired(errors[1], errors[0], overlap))
         less = (
             f"{verdict} on average. It has less test error"
-            if verdict
+            if verdict and repeated.complete
             else f"{first} has less test error than {second}"
         )
         ties = f", and the same on {np.sum(repeated.lead == 0):,}" * bool((repeated.lead == 0).any())
@@ -244,7 +245,7 @@ def _finding(shown: _Shown) -> str:
     if len(fitted):
         start = f"{lt.percent(repeated.summary[0][0, fitted[0], 1])} on {repeated.sizes[fitted[0]]:,} points"
         end = f"{lt.percent(shown.mean(1))} on {n:,}"
-        return capitalized(f"{among}the mean test error of {names[0]} goes from {start} to {end}.")
+        return capitalized(f"{among}the mean test error of {names[0]} goes from {start} to {end}{yet}.")
     means = f"mean training error {shown.text(0)} and mean test error {shown.text(1)}"
     return f"Over {samples}{' ' + among if among else ', '}{names[0]} has {means}."
 

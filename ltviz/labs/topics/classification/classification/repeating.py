@@ -48,6 +48,7 @@ class Repeated:
     truth: lt.Floats | None
     first: Decision | None
     dimension: Dimension | None
+    complete: bool = False
 
     @cached_property
     def kept(self) -> lt.Bools:
@@ -119,7 +120,7 @@ def compute(inputs: lt.State, context: lt.Context) -> Repeated:
     drawn = range(min(_BOUNDARIES, total))
     if problem.source and problem.source.target is None:
         # Each sample has a target of its own, so only one is drawn: the first with both classes.
-        some = problem.source.batch(n, drawn, inputs[lt.SEED])
+        some = replace(problem.source, test_points=1).batch(n, drawn, inputs[lt.SEED])
         one = int(_lone(some).argmin())
         problem = replace(problem, inputs=some.x[one], x=problem.features(some.x[one]), y=some.y[one])
         drawn = range(one, one + 1)
@@ -148,7 +149,7 @@ def compute(inputs: lt.State, context: lt.Context) -> Repeated:
 
     width = max(problem.inputs.shape[1], *(each.expanded(problem.x[:1]).size for each in models))
     cost = (n + tested) * (width + len(sizes) * max(each.learner.effort for each in models))
-    for trials in context.trials(total, max(_BATCH // cost, 1), "Repeating", so_far):
+    for trials in context.trials(total, max(_BATCH // cost, 1), "Repeating", so_far, first=1):
         batch, places = _draw(problem, n, tested, trials, inputs[lt.SEED]), slice(trials.start, trials.stop)
         whole.lone[places] = _lone(batch)
         for index, model in enumerate(models):
@@ -183,4 +184,4 @@ def compute(inputs: lt.State, context: lt.Context) -> Repeated:
         raise lt.InputError(
             cause or f"Every sample of {n:,} points has only one class. Raise n or change the data."
         )
-    return result
+    return replace(result, complete=True)

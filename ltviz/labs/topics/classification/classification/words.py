@@ -210,11 +210,8 @@ def worked(shown: Shown, view: str) -> str:
 def warnings(shown: Shown) -> list[str]:
     fit, decision = shown.fit, shown.fit.decision
     if decision is None:
-        return [
-            lt.Revealing(
-                "The classes are not separable. For a soft margin, raise λ or set the margin by the cost C."
-            )
-        ]
+        advice = "For a soft margin, raise λ or set the margin by the cost C."
+        return [] if fit.pending else [lt.Revealing(f"The classes are not separable. {advice}")]
     if isinstance(decision, SupportDecision) and decision.converged:
         few, most = len(decision.support), decision.most_support
         choice = f"the same fit can have {few:,}, as here, or up to {most:,}, so other programs may differ"

@@ -24,8 +24,8 @@ _MOST_EVERY_SIZE = 40
 """With more features than this, the curve skips sizes."""
 _MOST_EVERY_FIT = 100
 """A method that goes by least squares is quick enough to skip none below this."""
-_QUICK_ROWS = 300
-"""A search of more rows takes long enough to show something else meanwhile."""
+_QUICK_SEARCH = 2000
+"""With more rows times squared features, a search takes long enough to show something else meanwhile."""
 _SUBJECTS = {
     "prune-correlation": "Pruning by correlation",
     "prune-information": "Pruning by MI",
@@ -45,7 +45,8 @@ def compute(inputs: lt.State, context: lt.Context) -> Selections:
     method = inputs[f.METHOD]
     selector = Selector(inputs, context, least_squares=method in LEAST_SQUARES)
     start = selector.so_far()
-    if method in WRAPPERS and len(start.table.y) > _QUICK_ROWS and not start.by_squares(method):
+    work = len(start.table.y) * len(start.table.names) ** 2
+    if method in WRAPPERS and work > _QUICK_SEARCH and not start.by_squares(method):
         selector.preview()
     selector.select(method)
     last, shown = start.last_step(method), start.final_step(method, inputs[f.KEEP])
