@@ -76,7 +76,7 @@ class ProcessGuard(QObject):
     def _collect(self) -> None:
         self._rounds += 1
         session = self._window.page.session
-        full = self._rounds >= _YOUNG_ROUNDS_PER_FULL and not (session.dragging or session.playing)
+        full = self._rounds >= _YOUNG_ROUNDS_PER_FULL and not session.moving
         self._rounds *= not full
         gc.collect(2 if full else 1)
 

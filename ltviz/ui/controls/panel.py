@@ -123,6 +123,8 @@ class ControlPanel(QWidget):
 
     def refresh(self) -> None:
         session = self._session
+        if session.moving and self._state and not self.isVisible():
+            return
         if self._state is not session.state:
             self._state = state = session.state
             modes = [field.modes(state[field]) for field in session.lab.mode_fields]

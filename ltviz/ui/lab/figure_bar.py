@@ -96,8 +96,9 @@ class FigureBar(QWidget):
                 link.setGeometry(x, 0, widths.get(name, 0), self.height())
                 link.setVisible(name in widths)
             link.setText(literal(style.shorten(f"+ {title}", link.width() - _PADDING / 2, size)))
-            link.setAccessibleName(f"Add the figure {title}")
-            link.setToolTip(tooltip(link.accessibleName()))
+            if link.accessibleName() != (meaning := f"Add the figure {title}"):
+                link.setAccessibleName(meaning)
+                link.setToolTip(tooltip(meaning))
             x += link.width()
         if not still:
             self.others.setText(f"{len(self._offered) - len(widths)} more")

@@ -129,10 +129,6 @@ class Stage(QWidget):
     def _finding_covered(self) -> bool:
         return self.cover is not None and "finding" in self.cover.parts
 
-    @property
-    def _steady(self) -> bool:
-        return self._session.dragging or self._session.playing is not None
-
     def _released(self) -> None:
         self._session.end_drag()
         self._draw()
@@ -145,7 +141,10 @@ class Stage(QWidget):
         session, shown = self._session, self._session.shown
         if self._lingering and shown and shown.state == session.state:
             self._lingering = frozenset()
-        view, steady, cover = session.view, self._steady, self.cover
+        view, steady, cover = session.view, session.moving, self.cover
+        if steady and not self.isVisible():
+            # A slide is showing the steps.
+            return
         drawn, self._frame = self._frame, session.composed(cover, struck=not session.locked)
         if self._frame is None and drawn is None:
             return
@@ -181,7 +180,7 @@ class Stage(QWidget):
         self.why.setVisible(not session.busy)
         if not session.busy:
             return
-        if not self._steady:
+        if not session.moving:
             self._foot.show()
         self._doing.setText("Stopped" if session.stopped else progress.doing if progress else "Working")
         self._bar.setRange(0, _PROGRESS_STEPS if progress else 0)
@@ -190,9 +189,9 @@ class Stage(QWidget):
 
     def _show_status(self) -> None:
         session, frame = self._session, self._session.frame
-        if self._was_steady != self._steady:
-            self._was_steady = self._steady
-            if not self._steady:
+        if self._was_steady != session.moving:
+            self._was_steady = session.moving
+            if not session.moving:
                 self._draw()
         told = self._frame.warnings if self._frame else ()
         warnings = " ".join(told)
@@ -206,12 +205,12 @@ class Stage(QWidget):
         set_kind(self.status.label, message_kind if session.message else "warning" if warnings else "soft")
         working = session.busy and not self.progress.isHidden()
         self.status.set_text(
-            session.message or warnings or ("" if working else hint), self._steady or working
+            session.message or warnings or ("" if working else hint), session.moving or working
         )
         # A finding that no longer matches the controls steps back.
         set_kind(self.finding.label, "soft" if self._finding_covered or session.failure or not frame else "")
         said = session.view.shows("hint") or self.status.label.text() or working
-        if self._foot.isHidden() == bool(said) and not self._steady:
+        if self._foot.isHidden() == bool(said) and not session.moving:
             self._foot.setVisible(bool(said))
         if self._frame is None:
             self.finding.set_text(session.failure or "Computing…", False)

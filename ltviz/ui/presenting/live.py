@@ -224,7 +224,7 @@ class LiveSlide(Slide):
 
     def _follow_status(self) -> None:
         session = self.page.session
-        steady, self._steady = self._steady, session.dragging or session.playing is not None
+        steady, self._steady = self._steady, session.moving
         if (steady and not self._steady) or not self._arrived:
             self._draw()
         for control in self.strip.controls:

@@ -156,6 +156,11 @@ class LabSession(QObject):
         return self.failure or (self._other.failure and f"{other}: {self._other.failure}")
 
     @property
+    def moving(self) -> bool:
+        """In a drag or a play, whose end is a change of status."""
+        return self.dragging or self.playing is not None
+
+    @property
     def busy(self) -> bool:
         return self._own.busy or self._other.busy
 
@@ -501,7 +506,7 @@ class LabSession(QObject):
                     seen = replace(seen, layout=tuple(shown.frame.laid_out), offered=offered)
         self.history.amend(_Step(step.state, view, seen))
         # The next step of a drag must not wipe it out before it is read.
-        self._notice = (told or self._notice) if self.dragging or self.playing else ""
+        self._notice = (told or self._notice) if self.moving else ""
         return told or self._notice
 
     def _receive(self, side: Side, update: Update, failure_is_news: bool) -> None:
