@@ -168,8 +168,12 @@ class Lab:
         names = listing((preset.name for preset in self.presets), "or", most=99)
         raise InputError(f"The preset of {self.id} must be {names}, not {quoted(name)}.")
 
+    @cached_property
+    def data_fields(self) -> list[Field[Any]]:
+        return [each for each in self.fields if each.kind == "data"]
+
     def data(self, state: State) -> tuple[object, ...]:
-        return tuple(state[each] for each in self.fields if each.kind == "data")
+        return tuple(state[each] for each in self.data_fields)
 
     def result(self, state: State, context: Context | None = None) -> Any:
         """Compute to the end, or take the result from whoever shares the context's memo."""

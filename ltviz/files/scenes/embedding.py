@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -24,7 +24,7 @@ _SETTINGS = ("integer", "real", "count", "seed", "choice", "subset", "toggle")
 
 
 def own_sources(scene: Scene) -> dict[Data, Source]:
-    sources = {field: scene.state[field] for field in scene.lab.fields if isinstance(field, Data)}
+    sources = {cast(Data, field): scene.state[field] for field in scene.lab.data_fields}
     return {field: source for field, source in sources.items() if source.own is not None}
 
 

@@ -21,6 +21,11 @@ from ltviz.plot.tracing import trace
 
 # Comparing more numbers than this costs more than drawing them again.
 _MOST_COMPARED = 50_000
+_PLAIN = frozenset({str, int, float, np.float64})
+
+
+def _may_hold_arrays(value: object) -> bool:
+    return isinstance(value, (list, tuple)) and not _PLAIN.issuperset(map(type, value))
 
 
 def _same(old: Mark, new: Mark) -> bool:
@@ -34,7 +39,7 @@ def _same(old: Mark, new: Mark) -> bool:
         if isinstance(a, np.ndarray):
             if a.shape != b.shape or a.size > _MOST_COMPARED or a.tobytes() != b.tobytes():
                 return False
-        elif not (np.array_equal(a, b) if isinstance(a, list | tuple) else a == b):
+        elif not (np.array_equal(a, b) if _may_hold_arrays(a) or _may_hold_arrays(b) else a == b):
             return False
     return True
 

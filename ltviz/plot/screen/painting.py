@@ -1,5 +1,6 @@
 """Preparing shapes for a QPainter, through pyqtgraph's fast paths from arrays to Qt."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import Any
@@ -32,6 +33,8 @@ _WINDING = Qt.FillRule.WindingFill
 # length, separate segments are worth their faint joints.
 _LONG_PATH = 1500
 _MOST_DASHES = 4000
+# Up to here a loop builds a path sooner than pyqtgraph does.
+_FEW_POINTS = 40
 
 
 def prepare(shapes: Iterable[Shape], ratio: float) -> list[Drawing]:
@@ -69,6 +72,20 @@ def _pen(color: str, opacity: float, width: float, dashes: tuple[float, ...], fl
     return pen
 
 
+def _path(shape: Strokes | Fills) -> QPainterPath:
+    # pyqtgraph caps a stroke at each gap, which `lineTo` cannot.
+    if len(shape.x) > _FEW_POINTS or (isinstance(shape, Strokes) and np.isnan(shape.x + shape.y).any()):
+        path: QPainterPath = pg.arrayToQPath(shape.x, shape.y, connect="finite")
+        return path
+    path, joined = QPainterPath(), False
+    for x, y in zip(shape.x.tolist(), shape.y.tolist(), strict=True):
+        present = math.isfinite(x + y)
+        if present:
+            (path.lineTo if joined else path.moveTo)(x, y)
+        joined = present
+    return path
+
+
 def _strokes(shape: Strokes, ratio: float) -> Drawing:
     # A pen of one device pixel is many times faster than one that is a little wider.
     width = 1.0 if shape.hair or shape.width * ratio < 1.3 else shape.width * ratio
@@ -77,7 +94,7 @@ def _strokes(shape: Strokes, ratio: float) -> Drawing:
     segments = _segments(shape, flat) if width > 1 else None
     if segments is None:
         pen = _pen(shape.color, opacity, width, tuple(length * ratio for length in shape.dashes), flat)
-        path = pg.arrayToQPath(shape.x, shape.y, connect="finite")
+        path = _path(shape)
         return lambda painter: painter.strokePath(path, pen)
     lines = PrimitiveArray(QLineF, 4)
     lines.resize(len(segments))
@@ -115,7 +132,7 @@ def _segments(shape: Strokes, shows_joints: bool) -> Floats | None:
 
 
 def _fills(shape: Fills) -> Drawing:
-    path, color = pg.arrayToQPath(shape.x, shape.y, connect="finite"), _color(shape.color, shape.opacity)
+    path, color = _path(shape), _color(shape.color, shape.opacity)
     path.setFillRule(_WINDING)
     return lambda painter: painter.fillPath(path, color)
 

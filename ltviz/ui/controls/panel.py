@@ -52,6 +52,7 @@ class ControlPanel(QWidget):
         super().__init__()
         self._session, lab = session, session.lab
         self._arrangement: object = None
+        self._known: object = None
         self._state: State | None = None
         self._offer: object = None
         """What that state has to say in which controls show."""
@@ -136,10 +137,14 @@ class ControlPanel(QWidget):
             self.more.isChecked(),
         )
         if arrangement != self._arrangement:
-            self._arrangement = arrangement
+            self._arrangement, self._known = arrangement, None
             self._arrange()
-        for control in self._applying:
-            control.refresh()
+        # A step changes the status twice, and its picture seldom has news for the controls.
+        known = session.state, session.frame and session.frame.limits, session.dragging, session.playing
+        if known != self._known:
+            self._known = known
+            for control in self._applying:
+                control.refresh()
 
     def _arrange(self) -> None:
         session, lab = self._session, self._session.lab
