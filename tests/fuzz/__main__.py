@@ -32,7 +32,7 @@ def fuzz(target, seeds, folder):
     faults, refused, slowest, given = Counter(), 0, (0, None), None
 
     def note(kind, error, trace):
-        place = traceback.extract_tb(trace)[-1]
+        place = (traceback.extract_tb(trace) or traceback.extract_stack()[:-1])[-1]
         faults[kind, place.filename, place.lineno] += 1
         if faults[kind, place.filename, place.lineno] == 1:
             detail = "".join(traceback.format_exception(kind, error, trace, limit=-5, chain=False))

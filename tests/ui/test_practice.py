@@ -95,3 +95,12 @@ def test_a_damaged_record_is_passed_over(launch, tmp_path):
     record = launch(home=home).coach.record
     assert +record.tally(["bic", "k-fold"]) == {"shown": 2}
     assert record.missed(["bic", "k-fold"]) == ["bic"]
+
+
+def test_a_kept_length_that_is_not_offered_gives_the_usual_one(window):
+    for kept, shown in ((10**30, "10 problems"), (7, "10 problems"), (0, "Endless")):
+        window.autosaver.prefer("quiz_length", kept)
+        window.coach.show_topics()
+        topics = dialog(window, TopicsDialog)
+        assert topics.length.currentText() == shown
+        topics.reject()

@@ -18,6 +18,7 @@ from ltviz.ui.practice.record import PracticeRecord
 from ltviz.ui.saving.autosaver import Autosaver
 
 _LENGTHS: list[tuple[object, str]] = [*((n, f"{n} problems") for n in (5, 10, 20, 30)), (0, "Endless")]
+_USUAL_LENGTH = 10
 
 
 def _in_words(outcomes: Counter[str]) -> str:
@@ -52,7 +53,8 @@ class TopicsDialog(_Dialog):
         self.length.setAccessibleName("Length of the quiz")
         self.length.setMinimumContentsLength(11)
         self.length.fill(_LENGTHS)
-        self.length.setCurrentIndex(max(self.length.findData(autosaver.preference("quiz_length", 10)), 0))
+        kept = autosaver.preference("quiz_length", _USUAL_LENGTH)
+        self.length.select(kept if kept in dict(_LENGTHS) else _USUAL_LENGTH)
         self.length.currentIndexChanged.connect(
             lambda: autosaver.prefer("quiz_length", self.length.currentData())
         )

@@ -35,7 +35,7 @@ def main(actions, seed=0, kind="explorer"):
             print(f"Action {done}, {user.last}: {fault}\n{detail}", flush=True)
 
     def exception(kind, error, trace):
-        place = traceback.extract_tb(trace)[-1]
+        place = (traceback.extract_tb(trace) or traceback.extract_stack()[:-1])[-1]
         if place.name == "wait_until":
             faulthandler.dump_traceback(all_threads=True)
         detail = "".join(traceback.format_exception(kind, error, trace)[-7:])
