@@ -1,15 +1,17 @@
 """The data before it is projected: three of its columns, in a box that turns."""
 
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.figures.camera import seen
 from ltviz.labs.common.figures.point_cloud import PointCloud, telling_first
 
 FIGURE = "data"
-_TILT = np.radians(14)
+_seen = partial(seen, tilt=14)
 _REACH = 1.5
 _CORNERS = np.array([*product((-1.0, 1.0), repeat=3)])
 _EDGES = np.argwhere(np.triu((_CORNERS[:, None] != _CORNERS).sum(axis=2) == 1))
@@ -33,13 +35,6 @@ def solid(values: lt.Floats, names: tuple[str, ...], classes: lt.Rows) -> Solid:
     chosen = np.sort(telling_first(places, classes)[:3])
     padded = np.pad(places[:, chosen], ((0, 0), (0, 3 - len(chosen))))
     return Solid(padded, lt.abbreviated([names[each] for each in chosen], 20), len(names))
-
-
-def _seen(places: lt.Floats, turn: float) -> lt.Floats:
-    """From a little above, with the third column upright."""
-    cos, sin = np.cos(np.radians(turn)), np.sin(np.radians(turn))
-    axes: lt.Floats = np.array([[cos, sin * np.sin(_TILT)], [-sin, cos * np.sin(_TILT)], [0, np.cos(_TILT)]])
-    return places @ axes
 
 
 def turn_at(drag: lt.Gesture, turn: int) -> float:

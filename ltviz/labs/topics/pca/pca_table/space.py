@@ -1,30 +1,25 @@
 """The first three columns seen in three dimensions, with the flat that the kept components span."""
 
 import itertools
+from functools import partial
 
 import numpy as np
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.figures.camera import seen
 from ltviz.model.pca.directions import unit
 
 from .analysis import Analysis
 
-_TILT = np.radians(20)
+_TILT = 20
+_seen = partial(seen, tilt=_TILT)
 _FLOOR = -0.8
-
-
-def _seen(points: lt.Floats, turn: float) -> lt.Floats:
-    """Screen positions, with no perspective, after turning about the third axis."""
-    cos, sin = unit(turn)
-    camera: lt.Floats = np.array(
-        [[cos, sin * np.sin(_TILT)], [-sin, cos * np.sin(_TILT)], [0, np.cos(_TILT)]]
-    )
-    return points @ camera
 
 
 def dragged_turn(gesture: lt.Gesture) -> float:
     """The turn that puts the handle on the floor's rim nearest to the mouse."""
-    depth = (gesture.y - _FLOOR * np.cos(_TILT)) / np.sin(_TILT)
+    cos, sin = unit(_TILT)
+    depth = (gesture.y - _FLOOR * cos) / sin
     return float(np.degrees(np.arctan2(depth, gesture.x)) % 360)
 
 
