@@ -9,10 +9,10 @@ from ltviz.core.expressions.parsing import ExpressionError
 from ltviz.core.typed import read_exact
 
 
-def typed_number(text: str, what: str, whole: bool = False) -> float:
+def typed_number(text: str, what: str) -> float:
     """The value of a number or of arithmetic. Raises InputError with the cause."""
     try:
-        return float(read_exact(text, whole=whole))
+        return float(read_exact(text))
     except (ExpressionError, OverflowError) as error:
         cause = error if isinstance(error, ExpressionError) else "It is too large."
         raise InputError(f"{what} must be a number, such as 0.05, 5% or 1/35. {cause}") from error

@@ -5,7 +5,6 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from ltviz.plot.screen.fonts import font, measure
-from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import label
 
 _MOST_LINES = 5
@@ -14,17 +13,14 @@ _MOST_LINES = 5
 class SteadyLabel(QWidget):
     """Keeps room for some lines. Longer text shrinks a little; it gets more room only outside a drag."""
 
-    def __init__(
-        self, appearance: Appearance, size: int, lines: int, bold: bool = False, kind: str = ""
-    ) -> None:
+    def __init__(self, size: int, lines: int, bold: bool = False, kind: str = "") -> None:
         super().__init__()
-        self._appearance, self._size, self._lines, self._bold = appearance, size, lines, bold
+        self._size, self._lines, self._bold = size, lines, bold
         # Outside any layout, a label's new text does not make the window lay itself out again.
         self.label = label(kind=kind)
         self.label.setParent(self)
         self._steady = False
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        appearance.changed.connect(self._fit)
         self._fit()
 
     def set_text(self, text: str, steady: bool) -> None:
@@ -49,7 +45,7 @@ class SteadyLabel(QWidget):
         return metrics.boundingRect(QRect(0, 0, self.width() - 2, 0), Qt.TextFlag.TextWordWrap, text).height()
 
     def _fit(self) -> None:
-        full = round(self._size * self._appearance.zoom)
+        full = self._size
         line = QFontMetrics(font(full, self._bold)).lineSpacing() + 1
         room = self.height() if self._steady else self._lines * line
         smallest = round(full * (0.6 if self._steady else 0.88))

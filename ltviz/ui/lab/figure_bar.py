@@ -77,13 +77,14 @@ class FigureBar(QWidget):
 
     def _arrange(self, still: bool) -> None:
         """Short titles keep their length, and long ones share the rest. While `still`, none moves."""
-        style, size = self._appearance.style(), round(TEXT_SIZE * (1 + (self._appearance.zoom - 1) * 0.7))
+        style = self._appearance.style()
         widths, room = {}, self._shelf.width()
         needed = {
-            name: style.measure(f"+ {title}", size, False) + _PADDING for name, title in self._offered.items()
+            name: style.measure(f"+ {title}", TEXT_SIZE, False) + _PADDING
+            for name, title in self._offered.items()
         }
-        narrowest, menu_width = _NARROWEST * size / TEXT_SIZE, self.compare.width()
-        while needed and sum(min(each, narrowest) for each in needed.values()) > room:
+        menu_width = self.compare.width()
+        while needed and sum(min(each, _NARROWEST) for each in needed.values()) > room:
             needed.popitem()
             room = self._shelf.width() - menu_width
         for place, name in enumerate(sorted(needed, key=needed.__getitem__)):
@@ -95,7 +96,7 @@ class FigureBar(QWidget):
             if not still:
                 link.setGeometry(x, 0, widths.get(name, 0), self.height())
                 link.setVisible(name in widths)
-            link.setText(literal(style.shorten(f"+ {title}", link.width() - _PADDING / 2, size)))
+            link.setText(literal(style.shorten(f"+ {title}", link.width() - _PADDING / 2, TEXT_SIZE)))
             if link.accessibleName() != (meaning := f"Add the figure {title}"):
                 link.setAccessibleName(meaning)
                 link.setToolTip(tooltip(meaning))

@@ -42,10 +42,10 @@ class Stage(QWidget):
         self._keyboard = self._was_steady = False
         self._frame: Frame | None = None
 
-        self.finding = SteadyLabel(appearance, _FINDING_SIZE, 2, bold=True)
+        self.finding = SteadyLabel(_FINDING_SIZE, 2, bold=True)
         self.finding.label.setObjectName("finding")
         self.readouts = ReadoutStrip(appearance)
-        self.about = SteadyLabel(appearance, 13, 1, kind="soft")
+        self.about = SteadyLabel(13, 1, kind="soft")
         self.about.label.setObjectName("about")
         self._roles = button("Column roles…", self.roles_wanted.emit, "link")
         self._about_row = holder(row(self.about, self._roles))
@@ -55,10 +55,10 @@ class Stage(QWidget):
         self.board, self.composer = Board(appearance), Composer(session)
         self.editor = FigureEditor(self.board, self.composer)
         self.figure_bar = FigureBar(self.composer, appearance)
-        self.formula = FormulaView(appearance, fixed_height=True)
+        self.formula = FormulaView(appearance)
         self.formula.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        self.worked = SteadyLabel(appearance, 13, 3)
-        self.status = SteadyLabel(appearance, 13, 1, kind="soft")
+        self.worked = SteadyLabel(13, 3)
+        self.status = SteadyLabel(13, 1, kind="soft")
         self.status.label.setObjectName("message")
         self.why = button("Why? What to try", self.note_wanted.emit, "link")
 
@@ -123,7 +123,7 @@ class Stage(QWidget):
         self.formula.setMaximumWidth(round(self.width() * 0.58))
         # It stays ahead of the figures' titles, which grow with the board.
         growth = min(max(self.width() / 1250, 1), max(self.height() / 750, 1), 1.5)
-        self.finding.set_size(round(_FINDING_SIZE * max(growth / self._appearance.zoom, 1)))
+        self.finding.set_size(round(_FINDING_SIZE * growth))
 
     @property
     def _finding_covered(self) -> bool:

@@ -87,7 +87,7 @@ class Slide(QWidget):
         self.place = FittedLabel(self, "place")
         self.place.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.board, self.strip = self._new_board(), ControlStrip(self)
-        self.readouts, self.formula = ReadoutStrip(self.look), FormulaView(self.look, fixed_height=True)
+        self.readouts, self.formula = ReadoutStrip(self.look), FormulaView(self.look)
         self.finding, self.worked = FittedLabel(self, "finding"), FittedLabel(self, "worked")
         self.small_print = FittedLabel(self, "small-print")
         for widget in (self.title, self.readouts, self.formula):

@@ -13,14 +13,13 @@ _SIZE = 19
 
 
 class FormulaView(QWidget):
-    def __init__(self, appearance: Appearance, formula: str = "", fixed_height: bool = False) -> None:
+    def __init__(self, appearance: Appearance) -> None:
         super().__init__()
-        self._appearance, self._fixed_height = appearance, fixed_height
+        self._appearance = appearance
         self._formula = ""
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         appearance.changed.connect(self.updateGeometry)
         typesetter().progressed.connect(self._refresh)
-        self.set_formula(formula)
 
     @property
     def ready(self) -> bool:
@@ -40,9 +39,7 @@ class FormulaView(QWidget):
     def sizeHint(self) -> QSize:
         formula, size = known(self._formula, True), _SIZE * self._appearance.zoom
         width, height = (formula.width, formula.height) if isinstance(formula, Formula) else (0, 0)
-        if self._fixed_height:
-            return QSize(round(width * min(size, 46 * self._appearance.zoom / (height or 1))) + 2, 0)
-        return QSize(0, round(max(height * size, 20)) + 4)
+        return QSize(round(width * min(size, 46 * self._appearance.zoom / (height or 1))) + 2, 0)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(0, 0)
