@@ -10,13 +10,14 @@ from ltviz.api.course import lecture_paths, lesson_paths, outlines
 from ltviz.api.glossary import glossary, look_up
 from ltviz.api.result import Result
 from ltviz.core.composing import series_of
-from ltviz.core.markup import blocks, linked_terms
+from ltviz.core.markup import blocks
 from ltviz.core.placeholders import PLACEHOLDER
 from ltviz.core.question import GUESS, all_hold
 from ltviz.files.scenes.document import open_document
 from ltviz.labs.catalog import CATALOG, load_lab
 from ltviz.plot.formulas import typeset
 from ltviz.resources import RESOURCES
+from tests.notes import linked_terms
 
 
 @cache

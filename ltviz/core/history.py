@@ -23,10 +23,6 @@ class History(Generic[T]):
         return tuple(value for _, value in self._past)
 
     @property
-    def can_undo(self) -> bool:
-        return bool(self._past) or self.current != self._committed
-
-    @property
     def can_redo(self) -> bool:
         return bool(self._future) and self.current == self._committed
 

@@ -160,8 +160,3 @@ def parts(text: str) -> int:
 
 def shortened(text: str, longest: int) -> str:
     return text if len(text) <= longest else text[: longest - 1] + "…"
-
-
-def linked_terms(text: str) -> list[str]:
-    terms = (run.term for block in blocks(text) for run in block.runs)
-    return [term for term, _ in groupby(terms) if term]

@@ -94,7 +94,7 @@ def test_many_changes_are_one_step():
         pass
     history.commit()
     history.undo()
-    assert (history.current, history.can_undo) == (0, False)
+    assert (history.current, history.done_at) == (0, 0)
     history.redo()
     assert (history.current, history.can_redo) == (3, False)
 

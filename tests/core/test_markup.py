@@ -1,10 +1,11 @@
 import pytest
 
 from ltviz.core.inline_math import marked, runs
-from ltviz.core.markup import blocks, linked_terms, parts
+from ltviz.core.markup import blocks, parts
 from ltviz.core.placeholders import fill
 from ltviz.labs.catalog import load_lab
 from ltviz.plot.formulas import typeset
+from tests.notes import linked_terms
 
 LAB = load_lab("sample-complexity")
 

@@ -15,7 +15,7 @@ from ltviz.core.errors import InputError
 from ltviz.core.expressions.parsing import ExpressionError
 from ltviz.core.frame import Axis
 from ltviz.core.latex import DERIVATIONS, LONGEST_FORMULA, row_count
-from ltviz.core.markup import blocks, linked_terms, one_line, parts
+from ltviz.core.markup import blocks, one_line, parts
 from ltviz.core.numeric import Ranged
 from ltviz.core.options import Choice, Subset, Toggle
 from ltviz.core.placeholders import fill
@@ -31,6 +31,7 @@ from ltviz.plot.latex import vocabulary
 from ltviz.practice.catalog import kinds_of
 from tests.examples import MEMO, example
 from tests.fuzz.mutating import ARITHMETIC, MARKUP, NUMBERS, damaged_json, damaged_text, formula
+from tests.notes import linked_terms
 
 NUMERALS = ["0.05", "5%", "1e-3", "0.1/35", "3^10+1", "2×10⁻⁷", "1,000", "sqrt(2)/ln(3)", "choose(9,2)", "-4"]
 _CONSTANTS = ["0", "1", "2", "-1", "0.5", "pi", "40", "1e-200", "1e-9", "1e9", "1e200"]

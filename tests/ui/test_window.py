@@ -126,7 +126,7 @@ def test_a_slider_drag_is_one_step_to_undo_and_moves_no_figure(window):
     drag(slider, QPoint(slider.width() // 2, 8), QPoint(10, 8), steps=8, between=note_places)
     assert value(window, "epsilon") < 0.01 and len(places) == 1
     session.undo()
-    assert session.state == session.lab.opening_state and not session.history.can_undo
+    assert session.state == session.lab.opening_state and not session.history.done_at
 
 
 def test_typed_values_apply_and_a_mistake_keeps_the_last_picture(window):
