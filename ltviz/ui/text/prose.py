@@ -26,7 +26,7 @@ class Prose(QWidget):
     rebuilt = Signal()
     """Its height may have changed: it has a new text, or its formulas have come."""
 
-    def __init__(self, appearance: Appearance, kind: str = "") -> None:
+    def __init__(self, appearance: Appearance, text: str = "", kind: str = "") -> None:
         super().__init__()
         self._appearance, self.text = appearance, ""
         self.label = FlowingLabel(appearance, kind)
@@ -34,6 +34,7 @@ class Prose(QWidget):
         self.setLayout(column(self.label))
         self.label.rebuilt.connect(self.rebuilt)
         appearance.changed.connect(self.rebuilt)
+        self.set_text(text)
 
     @property
     def ready(self) -> bool:
