@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import sys
 import threading
 
 import pypdfium2
@@ -181,7 +182,8 @@ def test_the_dialog_edits_on_top_of_the_view_and_its_recipes_make_the_same_file(
         choose(menu, value)
     edits = export.edits
     assert (edits.texts["title"].text(), edits.ranges["x_range"][1].text()) == ("On screen", "7.5")
-    edits.texts["y_label"].setText(r"It's $\hat R$")
+    # No quoting of a dollar sign suits both of Windows' shells, so there it would go by a scene file.
+    edits.texts["y_label"].setText("It's R" if sys.platform == "win32" else r"It's $\hat R$")
     for name, state in (("Noise", Qt.CheckState.Checked), ("Variance", Qt.CheckState.Unchecked)):
         edits.series.findItems(name, Qt.MatchFlag.MatchExactly)[0].setCheckState(state)
     edits.ranges["y_range"][1].setText("much")
