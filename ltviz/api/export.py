@@ -88,7 +88,7 @@ def _with_cursors(options: Options) -> Options:
 def write_picture(
     page: "Page", kind: str, stream: BinaryIO, report: Report = unreported, frozen_rows: int = 0
 ) -> list[str]:
-    from ltviz.plot.paper.typeset import drawing, missing_glyphs, outline_unembeddable, with_stand_in_fonts
+    from ltviz.plot.paper.typeset import drawing, missing_glyphs, with_stand_in_fonts
 
     # In memory, because matplotlib answers a full disk with an error that hides the cause.
     with drawing(page.editable_text), io.BytesIO() as drawn:
@@ -96,8 +96,6 @@ def write_picture(
         if kind == "png":
             # matplotlib truncates the size in pixels; round it instead.
             figure.set_size_inches((figure.get_size_inches() * page.dpi).round() / page.dpi + 1e-9)
-        elif kind == "pdf":
-            outline_unembeddable(figure)
         report(0.5, "Drawing")
         figure.savefig(drawn, format=kind, dpi=page.dpi, metadata=_UNDATED[kind])
         stream.write(with_stand_in_fonts(drawn.getvalue()) if page.editable_text else drawn.getvalue())
@@ -203,7 +201,7 @@ def export_handout(
     """One PDF page for each scene, with its title, note and question. `computed` sees each one's result."""
     from matplotlib.backends.backend_pdf import PdfPages
 
-    from ltviz.plot.paper.typeset import drawing, missing_glyphs, outline_unembeddable
+    from ltviz.plot.paper.typeset import drawing, missing_glyphs
 
     options.check("pdf")
     if options != options.without_edits():
@@ -232,7 +230,6 @@ def export_handout(
         for done, page in enumerate(pages):
             step = _step(part_of(report, 0.5, 1), done, len(pages), "Drawing page")
             figure = page.render(report=step)
-            outline_unembeddable(figure)
             pdf.savefig(figure, dpi=page.dpi)
             flaws += missing_glyphs(figure)
     with replacing(path, report=report) as stream:

@@ -12,7 +12,7 @@ from ltviz.files.atomic import replacing
 from ltviz.files.overwriting import spare_inputs
 from ltviz.plot.paper.column import Column
 from ltviz.plot.paper.sheet import Sheet
-from ltviz.plot.paper.typeset import drawing, outline_unembeddable
+from ltviz.plot.paper.typeset import drawing
 from ltviz.practice.problem import Problem
 
 _TEXT_MM, _MARGIN_MM = (180, 257), (15, 20)
@@ -58,7 +58,6 @@ def write_worksheet(problems: Sequence[Problem], title: str, path: Path) -> None
     with drawing(), PdfPages(drawn, metadata={"Title": title, "CreationDate": None}) as pdf:
         for part in (asked, key):
             for sheet in part:
-                outline_unembeddable(sheet.figure)
                 pdf.savefig(sheet.figure, bbox_inches=paper)
     with replacing(path) as stream:
         stream.write(drawn.getvalue())

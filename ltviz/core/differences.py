@@ -84,7 +84,7 @@ def _text(field: Field[Any], value: Any, digits: int) -> str:
     if field.kind == "points":
         return number(len(value))
     if isinstance(value, Magnitude):
-        return re.sub(r"\^(\d+)", lambda power: superscript(int(power[1])), value.text)
+        return re.sub(r"\^(\d+)", lambda power: superscript(int(power[1])), field.text(value))
     plain = field.dump(value)
     if isinstance(plain, bool):
         return "on" if plain else "off"

@@ -202,6 +202,11 @@ class Count(Ranged[Magnitude]):
         return value.exact if value.exact is not None and value.exact < 2**53 else value.text
 
     def text(self, value: Magnitude) -> str:
+        """A long power, which a file holds in digits, is a power again."""
+        if value.exact and value.text.isdigit() and len(value.text) > 6:
+            for base in (10, 2):
+                if base ** (power := round(value.ln / math.log(base))) == value.exact:
+                    return f"{base}^{power}"
         return value.text
 
     def allowed(self) -> str:

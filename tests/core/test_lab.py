@@ -11,6 +11,7 @@ from ltviz.core.lab import Lab
 from ltviz.core.numeric import Count, Integer, Real
 from ltviz.core.options import Choice
 from ltviz.core.points import PointList
+from ltviz.labs.catalog import load_lab
 
 SOLVE = Choice("solve", "Solve for", "n", {"n": "n", "epsilon": "ε", "delta": "δ"}, help="")
 N = Integer("n", "n", 10, 1, 100, help="", when={"solve": ("epsilon", "delta")})
@@ -105,3 +106,9 @@ def test_nice_ranges_hold_their_values():
         values = (rng.normal(size=rng.integers(1, 5)) + rng.choice([0, 1000])) * scale
         low, high = nice_range(values)
         assert low <= values.min() <= values.max() <= high and low < high
+
+
+@pytest.mark.parametrize("typed", ["10^9", "2^33", "1234567", "1000"])
+def test_a_count_reads_as_typed_after_it_was_saved(typed):
+    field = load_lab("sample-complexity").named["hypotheses"]
+    assert field.text(field.parse(field.dump(field.parse(typed)))) == typed

@@ -211,3 +211,11 @@ def test_a_mark_that_was_removed_stays_away(mark):
 
 def drawn(axes):
     return [*axes.lines, *axes.patches, *axes.texts, *axes.images]
+
+
+def test_a_figure_that_the_user_saves_has_no_type_3_fonts(tmp_path):
+    figure = ltviz.run("sample-complexity").figure("tradeoff", font="serif")
+    figure.axes[0].set_title("What $n$ examples buy")
+    figure.savefig(tmp_path / "mine.pdf")
+    written = (tmp_path / "mine.pdf").read_bytes()
+    assert b"/CIDFontType2" in written and b"/Type3" not in written and b"DejaVu" not in written

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+from PIL import Image
 from PySide6.QtTest import QTest
 
 from ltviz.core.question import Question
@@ -67,3 +68,16 @@ def test_every_tab_leads_away_from_a_scene_of_text(window):
     assert window.page.session.lab.id == "slide"
     QTest.mouseClick(topics, LEFT, pos=topics.tabRect(topics.currentIndex()).center())
     assert window.page.session.lab.id == "sine"
+
+
+def test_a_scene_of_text_keeps_the_picture_that_is_chosen_for_it(window, tmp_path):
+    window.scenes.add_slide()
+    picture = str(tmp_path / "board.png")
+    Image.new("RGB", (40, 30), "teal").save(picture)
+    session = open_lab(window, "slide", data=picture)
+    window.scenes.add_slide()
+    first, second = window.lecture.document.scenes
+    assert first.state == session.lab.set(second.state, {"data": picture})
+    assert second.state == session.state
+    session.undo()
+    assert session.state == first.state != window.lecture.scene.state

@@ -81,7 +81,9 @@ def test_the_figure_has_half_the_screen_and_no_text_is_cut(show, lab_id):
     for note, size in cases:
         slide = show(Scene(lab, lab.opening_state, "Bounds on $R(h)$", note, view=lab.view), size)
         (card,) = (card for card in slide.board.cards.values() if card.isVisible())
-        assert card.width() * card.height() >= size[0] * size[1] / 2
+        # A square plot that has the whole height would be no larger in a wider card.
+        square = card.view.figure.equal and card.width() >= card.height() >= 0.75 * size[1]
+        assert square or card.width() * card.height() >= size[0] * size[1] / 2
         assert smallest_text(slide) >= NOTES[note] * 0.9 and len(slide.strip.controls) in (1, 2)
         assert slide.finding.font().pixelSize() >= 13 * unit_of(slide.size())
         assert_whole(slide)
@@ -109,3 +111,15 @@ def test_a_round_figure_has_its_note_beside_it_unless_a_formula_is_wide(show):
     assert slide.words.x() > slide.board.geometry().right()
     slide = show(Scene(lab, lab.defaults, "T", WIDE))
     assert slide.words.y() > slide.board.geometry().bottom()
+
+
+def test_a_note_takes_the_blank_beside_a_square_plot_and_never_a_sliver(show):
+    lab = load_lab("shattering")
+    cases = r"$$h(x)=\begin{cases} +1 & \text{if } w \cdot x+b \ge 0 \\ -1 & \text{otherwise}\end{cases}$$"
+    slide = show(Scene(lab, lab.defaults, "T", f"{SENTENCE}\n\n{cases}\n\n{SENTENCE}"))
+    assert smallest_text(slide) >= 17 and slide.board.width() >= slide.board.height() > 550
+    lab = load_lab("sample-complexity")
+    slide = show(
+        Scene(lab, lab.defaults, "T", "Only this matters.", view=View(("curve",), lines=TEXT_LINES[:-1]))
+    )
+    assert slide.words.width() >= 9 * smallest_text(slide)

@@ -6,7 +6,7 @@ import threading
 
 import pytest
 from PySide6.QtCore import QObject, QPoint, QPointF, Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QEnterEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QMessageBox, QPlainTextEdit, QSlider, QWidget
 
@@ -164,6 +164,7 @@ def test_zoom_is_linked_and_has_a_way_back(window):
     wheel = QWheelEvent(at, at, QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False)
     QApplication.sendEvent(first.viewport(), wheel)
     assert first.figure.whole and (first.figure.x, first.figure.y) == (second.figure.x, second.figure.y)
+    QApplication.sendEvent(first.parentWidget(), QEnterEvent(at, at, at))
     press(window.page.stage, "Reset zoom")
     assert first.figure.whole is second.figure.whole is None
 

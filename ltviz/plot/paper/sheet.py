@@ -1,6 +1,9 @@
 """A matplotlib figure of an exact size, addressed in the logical pixels that layouts use."""
 
-from matplotlib.figure import Figure as PaperFigure
+from typing import Any
+
+import matplotlib.figure
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
@@ -11,12 +14,22 @@ from ltviz.plot.formulas import Formula
 from ltviz.plot.layout import arrange
 from ltviz.plot.paper.artists import Pen
 from ltviz.plot.paper.axes import Plot
-from ltviz.plot.paper.typeset import measure, measure_serif
+from ltviz.plot.paper.typeset import measure, measure_serif, outline_unembeddable
 from ltviz.plot.shapes import Label
 from ltviz.plot.style import Style
 from ltviz.plot.theme import LIGHT, Theme
 
 POINTS_PER_MM = 72 / 25.4
+
+
+class PaperFigure(matplotlib.figure.Figure):
+    def savefig(self, fname: Any, **options: Any) -> None:
+        """With TrueType fonts, since publishers refuse matplotlib's usual Type 3."""
+        if (options.get("format") or str(fname).rpartition(".")[2]).lower() == "pdf":
+            outline_unembeddable(self)
+        # PdfPages writes its fonts later, under its owner's settings.
+        with matplotlib.rc_context({} if isinstance(fname, PdfPages) else {"pdf.fonttype": 42}):
+            super().savefig(fname, **options)
 
 
 class Sheet:

@@ -84,7 +84,10 @@ def font(size: float, bold: bool = False, text: str = "", serif: bool = False) -
     base = _SANS if not serif else _SERIF_BOLD if bold else _SERIF
     others = {_family_with(each, serif and not bold) or base[0] for each in text if not each.isascii()}
     families = list(dict.fromkeys([*base, *sorted(others)]))
-    return FontProperties(family=families, weight="bold" if bold else "normal", size=size)
+    # For the formulas of a text that a user sets on the Axes.
+    mathematics = "stix" if serif else "dejavusans"
+    weight = "bold" if bold else "normal"
+    return FontProperties(family=families, weight=weight, size=size, math_fontfamily=mathematics)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
@@ -14,6 +14,7 @@ from ltviz.ui.work.session import LabSession
 
 F = TypeVar("F", bound=Field[Any])
 W = TypeVar("W", bound=QWidget)
+_USUAL_DIGITS, _MOST_DIGITS = 6, 14
 
 
 class TypingBox(Protocol):
@@ -106,10 +107,18 @@ class Entry(LineBox):
         return None if self.text() == self._displayed else self.text()
 
     def display(self, text: str) -> None:
+        resized = self._numeric and max(len(text), len(self._displayed)) > _USUAL_DIGITS
         self._given = self._displayed = text
+        if resized:
+            self.updateGeometry()
         if text != self.text():
             self.setText(text)
             self.setCursorPosition(0)
+
+    def minimumSizeHint(self) -> QSize:
+        """The first digits of a long number would read as another number."""
+        size, shown = super().minimumSizeHint(), self._displayed[:_MOST_DIGITS] * self._numeric
+        return size.expandedTo(QSize(self.fontMetrics().horizontalAdvance(shown) + 22, 0))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         super().keyPressEvent(event)

@@ -43,7 +43,8 @@ class Card(QFrame):
         self.view.setParent(self)
         self.view.setObjectName(f"figure-{figure_id}")
         self.side = "right" if figure_id.endswith(RIGHT) else "left"
-        self._offered: tuple[Tools, bool] = Tools(), False
+        self._offered: tuple[Tools, bool, bool] = Tools(), False, False
+        self._hovered = False
         self.enlarge = icon_button("enlarge", "Enlarge or restore", lambda: None)
         self.take_off = icon_button("close", "Take this figure off", lambda: None)
         self.unzoom = button("Reset zoom")
@@ -61,16 +62,17 @@ class Card(QFrame):
             self.take_off.move(self.enlarge.x() - self.take_off.width(), 4)
             self.unzoom.move(rect.width() - self.unzoom.width() - 4, rect.height() - self.unzoom.height() - 4)
 
-    def offer(self, tools: Tools, several: bool) -> None:
-        if (tools, several) != self._offered:
-            self._offered = tools, several
+    def offer(self, tools: Tools, several: bool, zoomed: bool) -> None:
+        if (tools, several, zoomed) != self._offered:
+            self._offered = tools, several, zoomed
             self.view.zoomable, self.view.editable = tools.zooming, tools.editing
             self.enlarge.setIcon(icon("shrink" if tools.enlarged else "enlarge"))
             set_kind(self, "selected" if self.side in tools.selected else "")
-            self._show_buttons(self.underMouse())
+            self._show_buttons(self._hovered)
 
     def _show_buttons(self, hovered: bool) -> None:
-        tools, several = self._offered
+        (tools, several, zoomed), self._hovered = self._offered, hovered
+        self.unzoom.setVisible(hovered and tools.zooming and zoomed)
         self.enlarge.setVisible(hovered and tools.zooming and (several or tools.enlarged))
         self.take_off.setVisible(hovered and tools.editing and several)
 
@@ -154,8 +156,7 @@ class Board(QWidget):
         for figure in frame.figures:
             card = self.cards[figure.id]
             card.view.show_figure(figure, style, self._headers[figure.id], self._steady)
-            card.offer(self.tools, several)
-            card.unzoom.setVisible(self.tools.zooming and figure.whole is not None)
+            card.offer(self.tools, several, figure.whole is not None)
         for name, card in self.cards.items():
             card.setVisible(name in widths)
         self._describe(frame)

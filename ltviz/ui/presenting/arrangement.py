@@ -9,11 +9,13 @@ from PySide6.QtCore import QRect, QSize
 TextHeight = Callable[[int, int], float]
 """For a size of text and a width; infinite where a formula is too wide."""
 
-_NOTE_SIZE, _SMALLEST_LEGIBLE = 22, 11
+_NOTE_SIZE, _COMFORTABLE, _SMALLEST_LEGIBLE = 22, 18, 11
 _GAP = 20
 INSET = 18
 """Of the title, the note and the finding, which line up."""
 _WIDEST_COLUMN = 0.36
+_NARROWEST_COLUMN = 9
+"""In ems."""
 # The figure's share of the screen. It yields only to a text that could not be read otherwise.
 _SHARES = (0.505, 0.35, 0.2)
 
@@ -51,7 +53,8 @@ def split(body: QRect, screen: QSize, text_height: TextHeight, shape: float) -> 
     def beside(area: float, widest: float) -> Split:
         width = max(int(min(body.width() - gap - area / max(body.height(), 1), widest * body.width())), 1)
         text = body.adjusted(body.width() - width, 0, 0, 0)
-        return Split(body.adjusted(0, 0, -width - gap, 0), text, size_in(width, body.height()))
+        size = min(size_in(width, body.height()), max(width // _NARROWEST_COLUMN, 1))
+        return Split(body.adjusted(0, 0, -width - gap, 0), text, size)
 
     def below(area: float) -> Split:
         room = max(int(body.height() - gap / 2 - area / max(body.width(), 1)), 1)
@@ -61,9 +64,13 @@ def split(body: QRect, screen: QSize, text_height: TextHeight, shape: float) -> 
         text = body.adjusted(inset, body.height() - height, -inset, 0)
         return Split(body.adjusted(0, 0, 0, -height - gap // 2), text, size)
 
+    # A square plot as tall as the slide allows leaves part of its share blank, which small text can use.
+    filled = body.height() ** 2 * shape
     for share in _SHARES:
         area = share * screen.width() * screen.height()
         ways = [beside(area, _WIDEST_COLUMN if share == _SHARES[0] else 1), below(area)]
+        if max(each.size for each in ways) < _COMFORTABLE * unit and filled < area:
+            ways.append(beside(filled, 1))
         if legible := [each for each in ways if each.size >= round(_SMALLEST_LEGIBLE * unit)]:
             return max(legible, key=lambda each: each.merit(shape))
     return max(ways, key=lambda each: each.size)

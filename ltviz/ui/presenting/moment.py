@@ -95,6 +95,10 @@ def whole_view(view: View, frame: Frame) -> View:
 def without_series_to_come(figure: Figure, names: Collection[str]) -> Figure:
     """They are listed as transparent, and so keep their room in the legend."""
     keys = {prefix + mark.key for mark in series_of(figure, names) for prefix in ("", GHOST)}
+    if keys:
+        # Such as the star on a curve's lowest point.
+        shown = {mark.key for mark in series_of(figure, [each.label for each in figure.marks if each.label])}
+        keys |= {mark.key for mark in figure.marks if mark.reveals and mark.key not in shown}
     listed = [replace(mark, opacity=0) if mark.key in keys else mark for mark in figure.marks]
     return replace(figure, marks=[mark for mark in figure.marks if mark.key not in keys], listed=listed)
 

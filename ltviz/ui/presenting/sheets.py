@@ -1,10 +1,16 @@
 """What a key lays over the presenter's screen: the list of scenes, the keys, or a few words."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QListWidget, QWidget
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QFrame, QGridLayout, QLabel, QListWidget, QStyle, QStyledItemDelegate, QWidget
 
+from ltviz.core.inline_math import marked
+from ltviz.plot.screen.guard import guarded
+from ltviz.plot.screen.painting import write_lines
+from ltviz.plot.screen.typesetter import typesetter
 from ltviz.ui.kit.widgets import column, label
 from ltviz.ui.presenting.arrangement import unit_of
 from ltviz.ui.presenting.keys import HELP
@@ -43,12 +49,29 @@ class KeySheet(Sheet):
         self._appear()
 
 
+class _Titles(QStyledItemDelegate):
+    """With their formulas typeset."""
+
+    @guarded()
+    def paint(self, painter: QPainter, option: Any, index: Any) -> None:
+        chosen = bool(option.state & QStyle.StateFlag.State_Selected)
+        palette, row = option.palette, option.rect
+        if chosen:
+            painter.fillRect(row, palette.highlight())
+        color = (palette.highlightedText() if chosen else palette.text()).color().name()
+        write_lines(
+            painter, [marked(index.data())], row.left() + 8, row.center().y(), option.font.pixelSize(), color
+        )
+
+
 class SceneSheet(Sheet):
     chosen = Signal(int)
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self.list = QListWidget()
+        self.list.setItemDelegate(_Titles(self.list))
+        typesetter().relabeled.connect(self.list.viewport().update)
         self.list.setAccessibleName("Go to a scene")
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -62,7 +62,7 @@ class Talk(QObject):
             "Pen": partial(slide.ink.toggle_tool, "pen"),
             "Erase": slide.ink.erase,
             "Black": partial(slide.ink.toggle_blank, "black"),
-            "Swap screens": lambda: self.screens.swap(),
+            "Swap": lambda: self.screens.swap(),
             "Keys": self.toggle_keys,
             "End": self.ended.emit,
         }
@@ -84,7 +84,7 @@ class Talk(QObject):
             Binding("E", commands["Erase"]),
             Binding("B .", commands["Black"]),
             Binding("W ,", partial(slide.ink.toggle_blank, "white")),
-            Binding("X", commands["Swap screens"]),
+            Binding("X", commands["Swap"]),
             Binding("? F1", self.toggle_keys),
             Binding("Esc", self.escape),
             Binding("F11", self.ended.emit),

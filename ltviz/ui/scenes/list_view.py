@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QHideEvent, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -128,6 +128,7 @@ class SceneListView(QListWidget):
 
     def refresh(self) -> None:
         scenes = self._lecture.by_key
+        before = self.currentRow()
         self.blockSignals(True)
         while self.count() > len(scenes):
             self.takeItem(len(scenes))
@@ -139,6 +140,9 @@ class SceneListView(QListWidget):
             item.setFlags(item.flags() | Qt.ItemFlag.ItemIsEditable)
         self.setCurrentRow(self._lecture.current)
         self.blockSignals(False)
+        if self.currentRow() != before:
+            # Once a new row has its place.
+            QTimer.singleShot(0, self, lambda: self.scrollTo(self.currentIndex()))
         self.viewport().update()
 
     def focusInEvent(self, event: QFocusEvent) -> None:

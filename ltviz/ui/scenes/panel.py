@@ -14,6 +14,7 @@ from ltviz.files.scenes.document import MOST_SCENES
 from ltviz.labs.catalog import entry_of, load_lab
 from ltviz.ui.kit.appearance import Appearance
 from ltviz.ui.kit.widgets import Answers, ask, button, column, holder, icon_button, row, scrolling
+from ltviz.ui.lab.page import LabPage
 from ltviz.ui.lab.pages import LabPages
 from ltviz.ui.scenes.lecture import Lecture
 from ltviz.ui.scenes.list_view import KEY, SceneListView
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from ltviz.ui.scenes.editing import Editors
 
 _NOTE_HEIGHT = 56
+_MAIN_ALONE = "Its slide has the main figure alone. For all, check that under Show, and press Update."
 _EMPTY = "Set up a lab, then add it as a scene. Scenes are saved together in one file, with your data."
 
 
@@ -70,6 +72,7 @@ class ScenesPanel(QWidget):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         lecture.changed.connect(self._list_scenes)
+        labs.added.connect(self._watch_pictures)
         lecture.copied.connect(
             lambda name: labs.page.session.say(f"Saved {name}, without the private notes.", problem=False)
         )
@@ -83,6 +86,25 @@ class ScenesPanel(QWidget):
         editors = Editors(self._lecture, self._labs, self.window())
         editors.accepting.connect(self._back_to_the_start)
         return editors
+
+    def _watch_pictures(self, page: LabPage) -> None:
+        if page.session.lab.id == SLIDE:
+            page.session.edited.connect(self._keep_picture)
+
+    def _keep_picture(self) -> None:
+        """A picture is part of its scene of text at once, as the words are."""
+        session, scene, key = self._labs.page.session, self._lecture.scene, self._lecture.key
+        # Undo in the lab may lead back to another scene's picture.
+        if (
+            scene is None
+            or key is None
+            or key != self._in_lab
+            or session.studying
+            or session.history.undone_at
+        ):
+            return
+        if scene.is_slide and scene.lab is session.lab and session.state != scene.state:
+            self._lecture.put(key, replace(scene, state=session.state), "updating")
 
     def _list_scenes(self) -> None:
         scenes, scene = self._lecture.keys, self._lecture.scene
@@ -108,6 +130,7 @@ class ScenesPanel(QWidget):
             *kept,
             (scene.lab.opening_state, scene.lab.view),
         ]
+        self._in_lab = None
         page.session.load(scene.state, scene.view)
         self._in_lab = key
         if unkept and not self._labs.presenting:
@@ -123,6 +146,9 @@ class ScenesPanel(QWidget):
         title = f"{entry_of(session.lab.id).full_title} {sum(s.lab is session.lab for s in scenes) + 1}"
         if self._add(Scene(session.lab, session.state, title.removesuffix(" 1"), view=session.view)):
             self._in_lab = None if session.studying else self._lecture.key
+            shown = session.composed()
+            if shown and len(shown.figures) > 1 and not (session.view.all_on_slide or session.view.side):
+                session.say(_MAIN_ALONE, problem=False)
 
     def add_slide(self) -> None:
         lab = load_lab(SLIDE)

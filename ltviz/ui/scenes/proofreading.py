@@ -33,7 +33,8 @@ def faults(
         if not look_up(term := " ".join(link[1].split("|")[0].split())):
             found.append(Fault(*link.span(), f"The glossary has no {quoted(term)}."))
     if stray := _STRAY.search(words):
-        why = "is outside a formula. Is a $ missing?" if stray[0][1].isalpha() else "is never closed."
+        outside = "is outside a formula. Put $ around mathematics, and write *italic* or **bold** for text."
+        why = outside if stray[0][1].isalpha() else "is never closed."
         found.append(Fault(*stray.span(), f"{stray[0]} {why}"))
     return sorted(found, key=lambda fault: fault.start)
 
@@ -58,5 +59,7 @@ def _in_names(text: str, facts: Facts | None) -> Iterator[Fault]:
                 *match.span(), f"{match[0]} is filled in only in notes, prompts, reasons and explanations."
             )
         elif facts is not None and match[1] not in facts and not (in_math and match[1].isdigit()):
-            likely = "".join(f" Is it {name}?" for name in get_close_matches(match[1], facts, n=1))
+            likely = "".join(
+                f" Is it {name}?" for name in get_close_matches(match[1], facts, n=1, cutoff=0.7)
+            )
             yield Fault(*match.span(), f"There is no readout or control {quoted(match[1])} here.{likely}")

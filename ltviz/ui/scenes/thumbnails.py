@@ -33,7 +33,9 @@ def _bare(figure: Figure) -> Figure:
     def unnamed(axis: Axis) -> Axis:
         return replace(axis, label="", ticks=())
 
-    return replace(figure, title="", x=unnamed(figure.x), y=unnamed(figure.y), shared_legend=True)
+    return replace(
+        figure, title="", heading="", caption="", x=unnamed(figure.x), y=unnamed(figure.y), shared_legend=True
+    )
 
 
 class Thumbnails(QObject):
