@@ -14,6 +14,7 @@ from ziamath.styles import OFFSET_EXCEPTIONS, MathVariant, auto_italic, styledch
 
 from ltviz.core.errors import InputError, quoted
 from ltviz.core.latex import DERIVATIONS, environment, tokens
+from ltviz.plot.latex import nodes
 from ltviz.plot.latex import vocabulary as known
 
 DEEPEST = 25
@@ -51,52 +52,6 @@ class _Mode:
         return str(styledchr(character, MathVariant(alphabet, italic, "bold" in shapes)))
 
 
-def _node(tag: str, *children: Element, text: str | None = None, **attributes: object) -> Element:
-    node = Element(tag, {name: str(value) for name, value in attributes.items()})
-    node.extend(children)
-    node.text = text
-    return node
-
-
-def _row(*children: Element, **attributes: object) -> Element:
-    return _node("row", *children, text=None, **attributes)
-
-
-def _sign(character: str, kind: str = "ord", **attributes: object) -> Element:
-    return _node("mo", text=character, form="none", kind=kind, **attributes)
-
-
-def _space(eighteenths: float) -> Element:
-    return _row(kind="space", ems=eighteenths / 18)
-
-
-def _fenced(fences: str, *inside: Element) -> Element:
-    first, last = (
-        _row(kind=kind) if fence == "." else _sign(fence, kind, tall="fit")
-        for fence, kind in zip(fences, ("open", "close"), strict=True)
-    )
-    return _row(first, *inside, last, kind="fenced")
-
-
-def _fraction(top: Element, bottom: Element, display: bool, fences: str = "") -> Element:
-    top.set("displaystyle", "false")
-    bottom.set("displaystyle", "false")
-    fraction = _node("mfrac", top, bottom, displaystyle=str(display).lower())
-    if fences:
-        fraction.set("linethickness", "0")
-    return _fenced(fences, fraction) if fences else fraction
-
-
-def _limit(script: Element) -> Element:
-    # ziamath places a row of one child as an accent, and fails if that is empty.
-    return _row(script, _space(0), displaystyle="false")
-
-
-def _accented(base: Element, accent: str) -> Element:
-    # ziamath stretches an accent unless it is in a row.
-    return _node("mover", base, _row(_sign(accent), bare=True), accent="true")
-
-
 def _script_of(token: str) -> str | None:
     """^ for ², and _ for ₂."""
     return _RAISED.get(unicodedata.decomposition(token[0]).partition(" ")[0])
@@ -104,7 +59,7 @@ def _script_of(token: str) -> str | None:
 
 def mathml(latex: str, display: bool) -> Element:
     formula = _Reader(latex).table(_Mode(display), "")
-    return _row(formula, displaystyle=str(display).lower(), mathvariant="normal")
+    return nodes.row(formula, displaystyle=str(display).lower(), mathvariant="normal")
 
 
 class _Reader:
@@ -161,12 +116,12 @@ class _Reader:
             raise InputError(f"Something is missing after {command}.")
         braced = self._peek() == "{"
         atom = self._atom(mode)
-        return atom if braced else _row(atom)
+        return atom if braced else nodes.row(atom)
 
     def _option(self, mode: _Mode) -> Element | None:
         if not self._takes("["):
             return None
-        option = _row(*self._atoms(mode.small, "]"), displaystyle="false")
+        option = nodes.row(*self._atoms(mode.small, "]"), displaystyle="false")
         self._close("[", "]")
         return option
 
@@ -178,17 +133,23 @@ class _Reader:
                 mode = mode.in_font(known.FONT_SWITCHES[self._next()])
             elif token in known.STYLES:
                 mode = replace(mode, display=self._next() == r"\displaystyle")
-                into.append(_row(displaystyle=str(mode.display).lower(), scriptlevel=known.STYLES[token]))
+                into.append(
+                    nodes.row(displaystyle=str(mode.display).lower(), scriptlevel=known.STYLES[token])
+                )
                 into[-1].set("kind", "style")
             elif token in (r"\over", r"\choose", r"\atop") and into is atoms:
                 into = []
                 fences = {r"\over": "", r"\choose": "()", r"\atop": ".."}[self._next()]
             else:
                 into.append(self._scripted(mode))
-        return atoms if into is atoms else [_fraction(_row(*atoms), _row(*into), mode.display, fences)]
+        return (
+            atoms
+            if into is atoms
+            else [nodes.fraction(nodes.row(*atoms), nodes.row(*into), mode.display, fences)]
+        )
 
     def _scripted(self, mode: _Mode) -> Element:
-        base = _row() if self._peek() in ("^", "_", "'") else self._atom(mode)
+        base = nodes.row() if self._peek() in ("^", "_", "'") else self._atom(mode)
         stacked = base.get("limits") == "always" or (base.get("limits") == "display" and mode.display)
         scripts: dict[str, Element] = {}
         primes = []
@@ -201,18 +162,18 @@ class _Reader:
             elif token in "^_":
                 scripts[token] = self._argument(token, mode.small)
             else:
-                primes.append(_sign("′"))
+                primes.append(nodes.sign("′"))
         if primes:
-            scripts["^"] = _row(*primes, *scripts.get("^", ()))
+            scripts["^"] = nodes.row(*primes, *scripts.get("^", ()))
         if not scripts:
             return base
         places = "".join(sorted(scripts, reverse=True))
         tag = {"_": ("msub", "munder"), "^": ("msup", "mover"), "_^": ("msubsup", "munderover")}[places]
         small = (
-            _limit(scripts[place]) if stacked else _row(scripts[place], displaystyle="false")
+            nodes.limit(scripts[place]) if stacked else nodes.row(scripts[place], displaystyle="false")
             for place in places
         )
-        return _node(tag[stacked], base, *small, kind=base.get("kind", "ord"))
+        return nodes.node(tag[stacked], base, *small, kind=base.get("kind", "ord"))
 
     def _atom(self, mode: _Mode) -> Element:
         self._descend()
@@ -232,7 +193,7 @@ class _Reader:
 
     def _structure(self, token: str, mode: _Mode) -> Element | None:
         if token == "{":
-            group = _row(*self._atoms(mode))
+            group = nodes.row(*self._atoms(mode))
             self._close("{", "}")
             return group
         if token.startswith("\\begin{"):
@@ -242,21 +203,21 @@ class _Reader:
         if found := re.fullmatch(r"\\([dtc]?)(frac|binom)", token):
             top, bottom = self._argument(token, mode.small), self._argument(token, mode.small)
             display = found[1] != "t" if found[1] else mode.display
-            fraction = _fraction(top, bottom, display, "()" if found[2] == "binom" else "")
-            return _row(fraction, scriptlevel=0) if found[1] else fraction
+            fraction = nodes.fraction(top, bottom, display, "()" if found[2] == "binom" else "")
+            return nodes.row(fraction, scriptlevel=0) if found[1] else fraction
         if token == r"\sqrt":
             degree, base = self._option(mode), self._argument(token, mode)
-            return _node("msqrt", base) if degree is None else _node("mroot", base, degree)
+            return nodes.node("msqrt", base) if degree is None else nodes.node("mroot", base, degree)
         if token == r"\left":
             opening, inside = self._fence(token), self._atoms(mode, r"\middle")
             while self._takes(r"\middle"):
-                inside += [_sign(self._fence(r"\middle"), tall="fit"), *self._atoms(mode, r"\middle")]
+                inside += [nodes.sign(self._fence(r"\middle"), tall="fit"), *self._atoms(mode, r"\middle")]
             self._close(token, r"\right")
-            return _fenced(opening + self._fence(r"\right"), *inside)
+            return nodes.fenced(opening + self._fence(r"\right"), *inside)
         if token in known.BIG:
             (ems, kind), fence = known.BIG[token], self._fence(token)
             kind = known.CLASSES[fence] if known.CLASSES[fence] in ("open", "close") else kind
-            return _row() if fence == "." else _row(_sign(fence, tall=ems), kind=kind)
+            return nodes.row() if fence == "." else nodes.row(nodes.sign(fence, tall=ems), kind=kind)
         if token in known.TEXTS:
             return self._text(token, mode, _Mode(False, "serif").in_font(known.TEXTS[token]))
         return None
@@ -265,99 +226,112 @@ class _Reader:
         if token in known.FONTS:
             return self._argument(token, mode.in_font(known.FONTS[token]))
         if token in known.ACCENTS:
-            return _accented(self._argument(token, mode), known.ACCENTS[token])
+            return nodes.accented(self._argument(token, mode), known.ACCENTS[token])
         if token in known.OVER or token in known.UNDER:
             tag, sign = (
                 ("mover", known.OVER[token]) if token in known.OVER else ("munder", known.UNDER[token])
             )
             base = self._argument(token, mode)
             if "wide" in token and len("".join(base.itertext())) == 1:
-                return _accented(base, sign)
-            both = _node(
-                "wide" if "wide" in token else tag, base, _sign(sign), accent="true", accentunder="true"
+                return nodes.accented(base, sign)
+            both = nodes.node(
+                "wide" if "wide" in token else tag, base, nodes.sign(sign), accent="true", accentunder="true"
             )
-            return _row(both, limits="always") if "brace" in token else both
+            return nodes.row(both, limits="always") if "brace" in token else both
         if token in (r"\overset", r"\stackrel", r"\underset"):
             small, base = self._argument(token, mode.small), self._argument(token, mode)
             kind = "rel" if token == r"\stackrel" else base[0].get("kind", "ord") if len(base) == 1 else "ord"
             tag = "munder" if token == r"\underset" else "mover"
-            return _node(tag, base, _limit(small), kind=kind)
+            return nodes.node(tag, base, nodes.limit(small), kind=kind)
         if token in known.ARROWS:
             below, above = self._option(mode), self._argument(token, mode.small)
-            padded = _row(_space(6), above, _space(6), displaystyle="false")
-            return _node(
-                "arrow", _sign(known.ARROWS[token]), _row() if below is None else below, padded, kind="rel"
+            padded = nodes.row(nodes.space(6), above, nodes.space(6), displaystyle="false")
+            return nodes.node(
+                "arrow",
+                nodes.sign(known.ARROWS[token]),
+                nodes.row() if below is None else below,
+                padded,
+                kind="rel",
             )
         if token == r"\operatorname":
             limits = "display" if self._takes("*") else ""
-            return _row(self._argument(token, replace(mode, font="serif")), kind="op", limits=limits)
+            return nodes.row(self._argument(token, replace(mode, font="serif")), kind="op", limits=limits)
         if token in known.GROUPS:
             limits = "display" if token == r"\mathop" else ""
-            return _row(self._argument(token, mode), kind=known.GROUPS[token], limits=limits)
+            return nodes.row(self._argument(token, mode), kind=known.GROUPS[token], limits=limits)
         if token in known.ENCLOSURES:
             inside = self._argument(token, mode)
-            inside = _row(inside, padding=0.15) if token == r"\boxed" else inside
-            return _node("menclose", inside, notation=known.ENCLOSURES[token])
+            inside = nodes.row(inside, padding=0.15) if token == r"\boxed" else inside
+            return nodes.node("menclose", inside, notation=known.ENCLOSURES[token])
         if token in (r"\phantom", r"\hphantom", r"\vphantom"):
-            return _row(self._argument(token, mode), unseen=token[1])
+            return nodes.row(self._argument(token, mode), unseen=token[1])
         if token in (r"\bmod", r"\mod", r"\pmod"):
-            word = _node("mtext", text="mod", kind="ord" if token == r"\pmod" else "bin")
+            word = nodes.node("mtext", text="mod", kind="ord" if token == r"\pmod" else "bin")
             if token == r"\pmod":
-                return _row(_space(12), _sign("("), word, _space(6), self._argument(token, mode), _sign(")"))
+                return nodes.row(
+                    nodes.space(12),
+                    nodes.sign("("),
+                    word,
+                    nodes.space(6),
+                    self._argument(token, mode),
+                    nodes.sign(")"),
+                )
             return word
         if token == r"\not":
             negated = self._argument(token, mode)
             negated = negated[0] if len(negated) == 1 else negated
             if len(struck := unicodedata.normalize("NFC", f"{negated.text}\u0338")) == 1:
-                return _sign(struck, "rel")
-            return _node(
-                "menclose", _row(negated), notation="updiagonalstrike", kind=negated.get("kind", "ord")
+                return nodes.sign(struck, "rel")
+            return nodes.node(
+                "menclose", nodes.row(negated), notation="updiagonalstrike", kind=negated.get("kind", "ord")
             )
         return self._blank(token, mode)
 
     def _blank(self, token: str, mode: _Mode) -> Element | None:
         """Spaces, and commands that draw nothing where they stand."""
         if token in known.SPACES:
-            return _space(known.SPACES[token])
+            return nodes.space(known.SPACES[token])
         if token == r"\hspace":
             self._takes("*")
             length = re.fullmatch(r"(-?\d{0,2}\.?\d{1,6})([a-z]*)", self._word(token))
             if not length or length[2] not in known.EMS:
                 raise InputError(r"\hspace needs a length, such as 1em.")
-            return _space(18 * float(length[1]) * known.EMS[length[2]])
+            return nodes.space(18 * float(length[1]) * known.EMS[length[2]])
         if token == r"\tag":
             bare, words = self._takes("*"), self._text(token, mode, _Mode(False, "serif"))
-            self._tags.append(_row(_space(36), *([words] if bare else [_sign("("), words, _sign(")")])))
+            self._tags.append(
+                nodes.row(nodes.space(36), *([words] if bare else [nodes.sign("("), words, nodes.sign(")")]))
+            )
         elif token in (r"\label", r"\color", r"\textcolor"):
             self._word(token)
         elif token not in known.IGNORED:
             return None
-        return self._argument(token, mode) if token == r"\textcolor" else _space(0)
+        return self._argument(token, mode) if token == r"\textcolor" else nodes.space(0)
 
     def _symbol(self, token: str, mode: _Mode) -> Element:
         if token in known.FUNCTIONS:
-            return _node("mtext", text=token[1:], kind="op")
+            return nodes.node("mtext", text=token[1:], kind="op")
         if token in known.WITH_LIMITS:
-            return _node("mtext", text=known.WITH_LIMITS[token], kind="op", limits="display")
+            return nodes.node("mtext", text=known.WITH_LIMITS[token], kind="op", limits="display")
         character = known.SYMBOLS.get(token, token)
         if token in _MISPLACED or (token.startswith("\\") and token not in known.SYMBOLS):
             raise InputError(_MISPLACED.get(token, f"{token[:40]} is not a known command here."))
         letter, *accents = list(unicodedata.normalize("NFD", character))
         if accents and set(accents) <= set(known.ACCENTS.values()):
-            atom = self._symbol(letter, mode) if letter.strip() else _row()
+            atom = self._symbol(letter, mode) if letter.strip() else nodes.row()
             for accent in accents[:3]:
-                atom = _accented(atom, accent)
+                atom = nodes.accented(atom, accent)
             return atom
         kind = known.COMMAND_CLASSES.get(token) or known.CLASSES.get(character, "ord")
         if token == "|" and self._tokens and self._tokens[0] == "|":
             self._next()
-            return _row(_sign("|"), _space(-1.5), _sign("|"))
+            return nodes.row(nodes.sign("|"), nodes.space(-1.5), nodes.sign("|"))
         if kind == "op":
             limits = "" if "INTEGRAL" in unicodedata.name(character) else "display"
-            return _sign(character, kind, largeop="true", limits=limits)
+            return nodes.sign(character, kind, largeop="true", limits=limits)
         if kind in ("rel", "bin", "open", "close", "punct", "inner"):
-            return _sign(character, kind)
-        return _node("mn", text="".join(map(mode.letter, character)))
+            return nodes.sign(character, kind)
+        return nodes.node("mn", text="".join(map(mode.letter, character)))
 
     def _fence(self, command: str) -> str:
         token = self._next()
@@ -372,17 +346,19 @@ class _Reader:
         self._descend()
         if not self._takes("{"):
             raise InputError(f"{command} needs {{…}} after it.")
-        text = _row()
+        text = nodes.row()
         while self._tokens and self._tokens[0] != "}":
             token = self._tokens.popleft()
             if token in ("$", r"\("):
                 closing = "$" if token == "$" else r"\)"
-                text.append(_row(*self._atoms(mode.small.in_font("auto"), closing), displaystyle="false"))
+                text.append(
+                    nodes.row(*self._atoms(mode.small.in_font("auto"), closing), displaystyle="false")
+                )
                 self._close(token, closing)
             elif script := _script_of(token):
                 self._tokens.appendleft(token)
                 raised = self._argument(self._next(), font)
-                text.append(_node("msup" if script == "^" else "msub", _row(), raised))
+                text.append(nodes.node("msup" if script == "^" else "msub", nodes.row(), raised))
             elif token == "{" or token in known.TEXTS:
                 self._tokens.extendleft(["{"] * (token == "{"))
                 text.append(self._text(token, mode, font.in_font(known.TEXTS.get(token, font.font))))
@@ -391,7 +367,7 @@ class _Reader:
             else:
                 shown = known.IN_TEXT.get(token) or (known.SYMBOLS[token] if token[0] == "\\" else token)
                 if not len(text) or text[-1].tag != "mtext":
-                    text.append(_node("mtext", text=""))
+                    text.append(nodes.node("mtext", text=""))
                 text[-1].text = (text[-1].text or "") + "".join(
                     map(font.letter, unicodedata.normalize("NFC", shown))
                 )
@@ -417,9 +393,9 @@ class _Reader:
         while True:
             while self._takes(r"\hline"):
                 rules.append(len(rows))
-            rows.append([_row(*self._atoms(mode))])
+            rows.append([nodes.row(*self._atoms(mode))])
             while self._takes("&"):
-                rows[-1].append(_row(*self._atoms(mode)))
+                rows[-1].append(nodes.row(*self._atoms(mode)))
             tags.append(self._tags if steps else [])
             self._tags = [] if steps else self._tags
             if not self._takes("\\\\"):
@@ -433,16 +409,16 @@ class _Reader:
         if self._cells > MOST_CELLS:
             raise InputError(f"The formula's rows and columns make more than {MOST_CELLS} cells.")
         if steps and len(rows) == widest == 1:
-            return _row(*rows[0][0], *tags[0], displaystyle=str(mode.display).lower())
+            return nodes.row(*rows[0][0], *tags[0], displaystyle=str(mode.display).lower())
         columns = "rl" if steps and widest > 1 and columns == "c" else columns
-        table = _table(rows, tags, columns, name)
+        table = nodes.table(rows, tags, columns, name)
         table.attrib |= {"displaystyle": str(mode.display).lower(), "rules": " ".join(map(str, rules))}
         if steps:
             table.set("steps", "true")
         if name == "smallmatrix":
             table.set("scriptlevel", "1")
         fences = known.MATRICES.get(name, "..")
-        return table if fences == ".." else _fenced(fences, _space(3), table, _space(3))
+        return table if fences == ".." else nodes.fenced(fences, nodes.space(3), table, nodes.space(3))
 
     def _columns(self, name: str, opening: str) -> str:
         """Each column's alignment, with the lines between them."""
@@ -458,26 +434,3 @@ class _Reader:
             self._close("[", "]")
             return columns if columns in ("l", "r") else "c"
         return DERIVATIONS.get(name, "l" if name.endswith("cases") else "c")
-
-
-def _table(rows: list[list[Element]], tags: list[list[Element]], columns: str, name: str) -> Element:
-    widest, sides = max(map(len, rows)), columns.replace("|", "")
-    paired = columns == "rl" and name not in known.MATRICES
-    compact = name in ("smallmatrix", "subarray") or (not name and not paired)
-    table = _node("table", columnspacing="0em 1.2em" if paired else "0.3em" if compact else "0.7em")
-    table.set("rowspacing", "0.15em" if name in known.MATRICES else "0.25em")
-    table.set(
-        "bars",
-        " ".join(str(len(columns[: bar.start()].replace("|", ""))) for bar in re.finditer(r"\|", columns)),
-    )
-    for cells, tag in zip(rows, tags, strict=False):
-        cells += [_row() for _ in range(widest - len(cells))]
-        for place, cell in enumerate(cells):
-            cell.set("columnalign", {"l": "left", "c": "center", "r": "right"}[sides[place % len(sides)]])
-            if not compact:
-                cell.set("strut", "true")
-            if paired:
-                # A sign at the joint has a neighbor in the other cell.
-                cell.insert(0 if place % 2 else len(cell), _row())
-        table.append(_node("mtr", *cells, *([_row(*tag, columnalign="right")] if any(tags) else [])))
-    return table
