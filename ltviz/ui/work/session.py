@@ -1,5 +1,7 @@
 """One lab in use: its state, undo, computation and sweep. The widgets only show it and talk to it."""
 
+import ctypes
+import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from dataclasses import field as attribute
@@ -325,6 +327,9 @@ class LabSession(QObject):
         self._undrawn.clear()
         self._memo.forget(self.lab.id)
         self.drawn.emit()
+        if sys.platform == "linux":
+            # glibc would keep the freed arrays for itself.
+            ctypes.CDLL(None).malloc_trim(0)
 
     def _pause(self) -> None:
         for side in (self._own, self._other):
