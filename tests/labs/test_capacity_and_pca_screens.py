@@ -13,7 +13,7 @@ from tests.labs.test_fitting_screens import figure, marks, opened
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 OPENINGS = {
-    "shattering": (["points", "gallery"], {"Realize", "Shattering", "Margin", "Labeling"}),
+    "shattering": (["points", "gallery"], {"Realize", "Shattering", "Labeling"}),
     "sine": (["wave"], {"Realize", "Shattering", "Parameter"}),
     "pca-image": (["original", "reconstruction"], {"Patch", "Component", "PSNR", "Compression ratio"}),
     "pca-plane": (["plane", "trade-off"], {"Principal component", "Kept and lost", "Divisor"}),
@@ -35,8 +35,9 @@ def test_a_lab_opens_on_few_figures_and_controls_and_explains_its_terms(lab_id):
     assert not any("Exercise" in preset.title for preset in lab.presets)
 
 
-def test_the_dotted_margin_is_in_the_legend():
-    assert marks(opened("shattering"), "points")["margin"].label == "Margin"
+def test_the_dotted_margin_is_in_the_legend_once_asked_for():
+    assert "margin" not in marks(opened("shattering"), "points")
+    assert marks(opened("shattering", margin=True), "points")["margin"].label == "Margin"
 
 
 @pytest.mark.parametrize("n", [1, 2, 5])

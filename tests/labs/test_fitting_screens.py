@@ -73,14 +73,20 @@ def test_the_peak_of_a_stiff_models_error_is_on_its_axis(degree):
 
 
 @pytest.mark.parametrize("n", [11, 14, 100])
-def test_finding_readouts_and_plot_give_the_same_medians(n):
+def test_readouts_and_plot_give_the_same_medians(n):
     result = opened("learning-curves", n=n)
     curves, top = marks(result, "curves"), figure(result, "curves").y.high
     for kind, degree in (("simple", 1), ("complex", 7)):
         median = np.median(result.computed.chosen[1, degree])
-        assert number(median) in result.finding
         assert (f"Median test error, degree {degree}", number(median)) in result.shown_readouts
         assert curves[f"{kind}-level"].text == "↑ " * bool(median > top) + number(median)
+
+
+def test_the_crossing_is_named_where_the_medians_change_places():
+    curves = marks(opened("learning-curves"), "curves")
+    simple, flexible, n = curves["simple-test"], curves["complex-test"], curves["to-crossing"].x1
+    assert curves["crossing"].text.endswith(f" {n}")
+    assert ((flexible.y < simple.y) == (simple.x >= n)).all()
 
 
 def test_each_round_shows_the_error_of_its_own_fit():

@@ -175,14 +175,14 @@ def test_the_coins_on_show_are_the_first_trial(settings):
         histogram, _, coins = run(trials=1, seed=seed, **settings).frame.figures
         drawn = {mark.key: mark for figure in (histogram, coins) for mark in figure.marks}
         heads, n = len(drawn["Heads"].x), settings["n"]
-        assert heads + len(drawn["Tails"].x) == n and f": {heads} head" in coins.title
+        assert heads + len(drawn["Tails"].x) == n and coins.title.endswith(f" {heads / n:.3g}")
         assert [*drawn["simulated"].at] == [*drawn["trial"].x] == [heads / n]
 
 
-def test_the_finding_names_the_counts_that_stray():
-    assert "at most 40 or at least 60 heads" in run().finding
-    assert "you get at most 1 head with" in run(preset="exercise-7").finding
-    assert "you get at least 5 heads with" in run(n=7, side="above", epsilon=0.1).finding
+def test_the_worked_line_names_the_counts_that_stray():
+    assert "at most 40 or at least 60 heads" in run().frame.worked
+    assert "get at most 1 head." in run(preset="exercise-7").frame.worked
+    assert "get at least 5 heads." in run(n=7, side="above", epsilon=0.1).frame.worked
 
 
 def test_the_edge_of_the_band_follows_the_pointer():

@@ -18,8 +18,10 @@ def after(state, gesture):
     return LAB.change(state, LAB.react(state, LAB.result(state), gesture))
 
 
-def displayed(finding):
-    a, b = re.match(r"sin\((\S*)x(.*?)\)", finding).groups()
+def displayed(frame):
+    """The wave in the finding, or under the figure where the finding speaks of the whole set."""
+    found = re.match(r"sin\((\S*)x(.*?)\)", frame.finding)
+    a, b = (found or re.match(r"a = (\S+) and b = (\S+)[,.](?: |$)", frame.worked)).groups()
     return {"a": a or "1", "b": b.replace(" ", "") or "0"}
 
 
@@ -37,9 +39,9 @@ def displayed(finding):
         {"ratio": 10, "n": 15, "labels": "-+-++" * 3},
     ],
 )
-def test_the_wave_in_the_finding_works_when_typed_back(settings):
+def test_the_wave_on_show_works_when_typed_back(settings):
     found = ltviz.run("sine", **settings)
-    assert ltviz.run("sine", **settings, **displayed(found.finding)).readouts["mistakes"] == 0
+    assert ltviz.run("sine", **settings, **displayed(found.frame)).readouts["mistakes"] == 0
 
 
 def test_exercise_5_gives_a_frequency_for_any_labeling():
@@ -130,7 +132,7 @@ def test_verdicts_agree_with_trying_many_waves_in_any_order_of_the_points():
         )
         assert (first.readouts["labelings"], first.readouts["mistakes"]) == (len(seen), fewest)
         assert first.readouts["status"] == ("impossible" if fewest else "realized")
-        assert ("realizes this labeling." in first.finding) == (not fewest)
+        assert first.finding.startswith("No a and b") != (not fewest)
         assert "not shattered" not in first.finding or len(seen) < 2 ** len(x)
         statuses.add(first.readouts["status"])
     assert len(statuses) == 2

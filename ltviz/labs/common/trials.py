@@ -67,12 +67,11 @@ def delta_rule(delta: lt.Real, at: float, left: float) -> list[lt.Mark]:
     ]
 
 
-def one_trial(at: float, top: float, name: str, role: lt.Role) -> list[lt.Mark]:
+def one_trial(at: float, top: float, name: str, role: lt.Role) -> lt.Points:
     """Where the trial on show falls, at the foot of a histogram that is `top` high."""
-    return [
-        lt.Points("trial", [at], [0.02 * top], role=role, symbol="circle", size=14, reveals=True),
-        lt.Text("trial-name", at, 0.02 * top, name, rise="above", gap=10, size="small", reveals=True),
-    ]
+    return lt.Points(
+        "trial", [at], [0.02 * top], role=role, symbol="circle", size=14, label=name, reveals=True
+    )
 
 
 def seen_shares(

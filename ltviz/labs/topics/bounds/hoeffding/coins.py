@@ -15,6 +15,7 @@ from . import flips, tails
 from .fields import COINS, EPSILON, EXPERIMENT, LARGEST_BATCH, PROBABILITY, SIDE, TRIALS, N
 
 _COINS_PER_BATCH = 2_000_000
+_STRAYS = {"both": "misses", "below": "falls short of", "above": "exceeds"}
 _EVENTS = {"both": r"|\nu - \mu|", "below": r"\mu - \nu", "above": r"\nu - \mu"}
 
 
@@ -204,7 +205,7 @@ def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bo
         coin.key,
         title,
         lt.Axis("Share of heads ν", low, high),
-        lt.Axis("Share of trials", 0, top, percent=True),
+        lt.Axis("How often", 0, top, percent=True),
         marks,
         shared_legend=small,
     )
@@ -269,23 +270,23 @@ def _stray_counts(state: lt.State, deviations: lt.Floats) -> str:
 def _present_one(state: lt.State, flipped: Flipped) -> lt.Frame:
     straying, coin, side = Straying(state, flipped), flipped.first, state[SIDE]
     factor, counts = "2" if side == "both" else "", _stray_counts(state, flipped.deviations)
-    event = f"you get {counts}" if counts else f"the share of heads strays by {lt.number(state[EPSILON], 6)}"
+    event = f"{_STRAYS[side]} {lt.number(state[PROBABILITY], 6)} by {lt.number(state[EPSILON], 6)} or more"
     top = _top([coin])
     histogram = _histogram(
-        state, coin, f"Heads in each of {lt.count(coin.trials, 'trial')}", top, small=False
+        state, coin, f"The share of heads in {lt.count(coin.trials, 'trial')}", top, small=False
     )
-    trial = one_trial(float(flipped.heads.mean()), top, "One trial", "c4")
+    trial = one_trial(float(flipped.heads.mean()), top, "This trial", "c4")
     return lt.Frame(
-        f"In {lt.count(state[N], 'flip')}, {event} with probability {straying.chance_text()}. "
-        f"Hoeffding’s bound on that is {straying.bound_text}.",
+        f"In {lt.count(state[N], 'flip')}, the share of heads {event} "
+        f"with probability {straying.chance_text()}. Hoeffding’s bound is {straying.bound_text}.",
         [
-            replace(histogram, marks=[*histogram.marks, *trial]),
+            replace(histogram, marks=[*histogram.marks, trial]),
             _tails(straying, [coin]),
             flips.figure(flipped.heads),
         ],
         layout=["first tails"],
         formula=rf"P({_EVENTS[side]} \geq \varepsilon) \leq {factor}e^{{-2n\varepsilon^2}}",
-        worked=straying.worked,
+        worked=straying.worked + f". To stray is to get {counts}." * bool(counts),
         readouts=_ONE_COIN_READOUTS.of(straying),
     )
 

@@ -89,10 +89,10 @@ _READOUTS = lt.Readouts[Failures](
 
 def _finding(failures: Failures) -> str:
     state, played, rate, exact = failures.state, failures.played, failures.rate, failures.exact
-    epsilon, delta = lt.number(state[EPSILON], 6), state[DELTA]
+    epsilon, delta = lt.percent(state[EPSILON], 6), state[DELTA]
     if not model.exceeds(played.game.probability, state[EPSILON]):
         return (
-            f"No fit can fail: the whole target has probability {lt.number(played.game.probability)}, "
+            f"No fit can fail: the whole target has probability {lt.percent(played.game.probability)}, "
             f"so the error is never above ε = {epsilon}."
         )
     opening = f"With {lt.count(state[N], 'example')}, the tightest fit fails (true error over ε = {epsilon})"

@@ -18,6 +18,7 @@ CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
 
 _MOST_POINTS_DRAWN = 3000
 _BINS = 30
+_SHARE_SIZE = (0.12, 0.045)
 _ERROR_SCALES = ((0, 0.0019, 0.003), (0.002, 0.019, 0.03), (0.02, 0.25, 0.3), (0.26, 1, 1))
 
 
@@ -27,6 +28,20 @@ def _outlines(boxes: lt.Floats) -> tuple[lt.Floats, lt.Floats]:
     return boxes[:, columns, 0], boxes[:, rows, 1]
 
 
+def _error_share(game: model.Game) -> list[lt.Mark]:
+    """Written in the roomiest side of the frame between target and fit, if one has room."""
+    if game.fit is None:
+        return []
+    room = np.abs(game.target - game.fit) / _SHARE_SIZE
+    end, axis = np.unravel_index(room.argmax(), room.shape)
+    place = game.fit.mean(axis=0)
+    place[axis] = (game.target[end, axis] + game.fit[end, axis]) / 2
+    share = lt.Text(
+        "share", place[0], place[1], lt.percent(game.error), bold=True, backed=False, reveals=True
+    )
+    return [share] if room.max() >= 1 else []
+
+
 def board(state: lt.State, game: model.Game) -> lt.Figure:
     fits = np.empty((0, 2, 2)) if game.fit is None else game.fit[None]
     target_x, target_y = _outlines(game.target[None])
@@ -34,7 +49,7 @@ def board(state: lt.State, game: model.Game) -> lt.Figure:
     fit_x, fit_y = _outlines(fits)
     frame = np.vstack([target_x, fit_x[:, ::-1]]), np.vstack([target_y, fit_y[:, ::-1]])
     marks: list[lt.Mark] = [lt.Polygons("error", *frame, role="alert", label="Error")]
-    title = f"Guess the rectangle: true error {lt.number(game.error)}"
+    title = f"Guess the rectangle: true error {lt.percent(game.error)}"
     if state[STRIPS] and len(game.strips):
         hit, empty = _outlines(game.strips[game.strip_hit]), _outlines(game.strips[~game.strip_hit])
         name = lt.Revealing("Strip that is hit", "Strip")
@@ -46,15 +61,16 @@ def board(state: lt.State, game: model.Game) -> lt.Figure:
                 "empty", *empty, role="alert", weight="bold", dash="dashed", label="Empty strip", reveals=True
             ),
         ]
-        title = f"True error {lt.number(game.error)}, {game.strip_hit.sum()} of 4 strips hit"
+        title = f"True error {lt.percent(game.error)}, {game.strip_hit.sum()} of 4 strips hit"
     points, positive = game.points[:_MOST_POINTS_DRAWN], game.positive[:_MOST_POINTS_DRAWN]
     size = 8 if len(points) <= 200 else 5 if len(points) <= 1000 else 3
     middle = game.target.mean(axis=0)
     marks += [
-        lt.Line("target", target_x, target_y, role="truth", dash="solid", label="Hidden target"),
+        lt.Line("target", target_x, target_y, role="truth", dash="solid", label="Target"),
         lt.Line("fit", fit_x, fit_y, role="fit", label="Tightest fit"),
-        lt.Points("negative", *points[~positive].T, role="negative", size=size, opacity=0.7),
-        lt.Points("positive", *points[positive].T, role="positive", size=size),
+        lt.Points("negative", *points[~positive].T, role="negative", size=size, opacity=0.7, label="Outside"),
+        lt.Points("positive", *points[positive].T, role="positive", size=size, label="Inside"),
+        *_error_share(game),
         lt.Handles("corners", np.append(target_x[0, :4], middle[0]), np.append(target_y[0, :4], middle[1])),
     ]
     x_name = "x" if len(points) == len(game.points) else f"x (the first {len(points):,} examples are drawn)"
@@ -82,7 +98,7 @@ def spread(state: lt.State, played: Played) -> lt.Figure:
     within = np.searchsorted(played.errors, np.arange(1, bins) * width * (1 + 1e-10), side="right")
     shares = np.diff(within, prepend=0, append=len(played.errors)) / len(played.errors)
     centers = (np.arange(bins) + 0.5) * width
-    failed = centers > epsilon
+    failed, limit = centers > epsilon, f"ε = {lt.percent(epsilon, 6)}"
     top = next(end for end in (0.25, 0.5, 1.0) if shares.max() <= end)
     marks: list[lt.Mark] = [
         lt.Bars(
@@ -90,11 +106,11 @@ def spread(state: lt.State, played: Played) -> lt.Figure:
         ),
         lt.Bars("failed", centers[failed], shares[failed], width=0.9 * width, role="alert", label="Failed"),
         lt.Rule("epsilon", "x", epsilon, role="accent", draggable=True, threshold=True),
-        lt.Text("epsilon-name", epsilon, 0.8 * top, "ε", role="accent", align="left", rise="below", gap=6),
-        *one_trial(min(played.game.error, high), top, "This fit", "ink"),
+        lt.Text("epsilon-name", epsilon, 0.8 * top, limit, role="accent", align="left", rise="below", gap=6),
+        one_trial(min(played.game.error, high), top, "This fit", "ink"),
     ]
     name = "True error" + (" (the last bar holds all larger)" if played.errors[-1] > high else "")
-    axes = lt.Axis(name, 0, high), lt.Axis("Share of trials", 0, top, percent=True)
+    axes = lt.Axis(name, 0, high, percent=True), lt.Axis("Share of trials", 0, top, percent=True)
     return lt.Figure("errors", f"The same game in {lt.count(len(played.errors), 'trial')}", *axes, marks)
 
 
@@ -149,4 +165,4 @@ def failure(state: lt.State, played: Played, sizes: Mapping[str, tuple[int | Non
             ),
         ]
     axes = lt.Axis("Examples n", 1, high, log=True), lt.Axis("P(error > ε)", low, 4, log=True)
-    return lt.Figure("failure", f"How often the error exceeds {lt.number(epsilon, 6)}", *axes, marks)
+    return lt.Figure("failure", f"How often the error exceeds {lt.percent(epsilon, 6)}", *axes, marks)

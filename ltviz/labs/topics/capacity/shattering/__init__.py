@@ -24,6 +24,7 @@ LAB = lt.Lab(
     id="shattering",
     experiments=_EXPERIMENTS,
     presets=with_everything(*PRESETS, *FINITE_PRESETS),
+    opening={"margin": False},
     view=lt.View(
         controls=controls_but(_EXPERIMENTS, (fields.POINTS, fields.SHOW, fields.SHOW_FOUND)),
         lines=("finding", "readouts", "about", "worked", "hint"),

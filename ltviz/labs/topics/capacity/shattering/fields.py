@@ -148,10 +148,19 @@ SWAP_SIDES = lt.Toggle(
     view=True,
     when=({**_TRYING, **of_class("lines", "origin-lines")}, {**_TRYING, "either_side": (True,)}),
 )
+MARGIN = lt.Toggle(
+    "margin",
+    "Show the margin",
+    True,
+    help="Dots the edges of the widest empty strip around the line.",
+    view=True,
+    more=True,
+    when={"try_it": (False,), **of_class("lines")},
+)
 BOARD_FIELDS = (
     *(CLASS, *BOARD.of_the_class, *BOARD.sliders.values(), POINTS, LABELING),
     *(VIEW, TRIES, SHOW, SHOW_FOUND, PAGE, TRY_IT, SWAP_SIDES),
-    *(LABELS, BOARD.snap, PER_PAGE, HANDLES, BOARD.corners),
+    *(LABELS, MARGIN, BOARD.snap, PER_PAGE, HANDLES, BOARD.corners),
 )
 
 

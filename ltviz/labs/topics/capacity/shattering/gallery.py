@@ -139,7 +139,8 @@ def gallery_figure(state: lt.State, places: ArrayLike, gallery: Gallery, *, tied
         ),
     ]
     if gallery.outlines:
-        marks += _classifiers(gallery.outlines, centers[possible], shape)
+        name = "Separated" if state[CLASS] == "lines" else "Realized"
+        marks += _classifiers(gallery.outlines, centers[possible], shape, name)
     marks += _points(np.reshape(places, (-1, 2)), page)
     if failed.any():
         room = 0.17 if page.on_line else 0.32
@@ -198,7 +199,7 @@ def _title(show: str, page: Page) -> str:
     return f"All {what}" if show == "all" and page.total > 1 else what
 
 
-def _classifiers(outlines: list[lt.Floats], centers: lt.Floats, shape: lt.Floats) -> list[lt.Mark]:
+def _classifiers(outlines: list[lt.Floats], centers: lt.Floats, shape: lt.Floats, name: str) -> list[lt.Mark]:
     rows, offsets = np.concatenate(outlines), np.repeat(centers, [len(tile) for tile in outlines], axis=0)
     source, edges = boundary(rows, 1)
     return [
@@ -208,7 +209,7 @@ def _classifiers(outlines: list[lt.Floats], centers: lt.Floats, shape: lt.Floats
             *(edges * shape + offsets[source]).T,
             role="fit",
             weight="hair",
-            label="Realized",
+            label=name,
             reveals=True,
         ),
     ]

@@ -28,7 +28,7 @@ from ltviz.model.hypotheses.lines import margin_width
 from ltviz.model.hypotheses.regions import Classifier
 from ltviz.model.hypotheses.shading import Shaded
 
-from .fields import BOARD, CLASS, HANDLES, SWAP_SIDES, VIEW, chosen, handles_suit
+from .fields import BOARD, CLASS, HANDLES, MARGIN, SWAP_SIDES, VIEW, chosen, handles_suit
 
 _LONGEST_SUM, _LARGEST_FACTOR = 130, 10**100
 _REASONS: dict[Cause, str] = {
@@ -53,6 +53,13 @@ def answer(state: lt.State, board: Board, proof: Classifier | Obstacle | None, w
     marks: list[lt.Mark] = []
     if isinstance(proof, Classifier):
         verdict, marks = "is realized", region_marks(board, proof, board.sample, "Classifier")
+        if state[CLASS] == "lines":
+            verdict = "can be separated"
+        if proof.margin and state[MARGIN]:
+            width = lt.number(margin_width(proof.margin, board.sample))
+            words += f" This line has the widest margin, {width}."
+        else:
+            marks = [mark for mark in marks if mark.key != "margin"]
     elif proof is None:
         verdict = "was not found"
     else:
@@ -84,8 +91,7 @@ def answer(state: lt.State, board: Board, proof: Classifier | Obstacle | None, w
 def witness_words(board: Board, witness: Classifier, labeling: int, settings: Sequence[float] | None) -> str:
     terms = zip(board.family.terms, settings or (), strict=False)
     if witness.margin:
-        width = lt.number(margin_width(witness.margin, board.sample))
-        return f"The shaded side is positive. This line has the widest margin, {width}."
+        return "The shaded side is positive."
     if isinstance(witness, Shaded) and not witness.level:
         return "A classifier exists, but floating point is too coarse to draw it."
     if settings and board.model.searched:

@@ -202,6 +202,7 @@ def present(state: lt.State, result: Shattering) -> lt.Frame:
         formula=formula,
         worked=worked,
         readouts=READOUTS.of(counts),
+        restated={"labelings": {"label": "Labelings separated"}} if state[CLASS] == "lines" else {},
         about=BOARD.about(state),
         warnings=warnings,
         hint=hint,
@@ -219,20 +220,21 @@ def finding_of(capacity: ClassFacts, n: int, realized: int, within: str = "") ->
     if not n:
         return "There are no points yet: click the plot to add some."
     who, these = capacity.plural.capitalize(), "this point is" if n == 1 else f"these {n} points are"
+    who += " can separate" if capacity.plural == "lines" else " realize"
     if realized == 2**n:
         amount = "both" if n == 1 else f"all {realized:,}"
-        return f"{who} realize {amount} labelings: {these} shattered, so the VC dimension is at least {n}."
+        return f"{who} {amount} labelings: {these} shattered, so the VC dimension is at least {n}."
     if capacity.searched:
         rest = f"the rest were not found with parameters {within}"
-        return f"{who} realize at least {realized:,} of {2**n:,} labelings: {rest}."
+        return f"{who} at least {realized:,} of {2**n:,} labelings: {rest}."
     others = f"Another set of {n} gets"
     if n > capacity.vc_dimension:
-        others = f"No set of {n}, however it is arranged, gets"
+        others = f"No other set of {n} gets"
     elif capacity.at_least is not None and capacity.at_least < n:
         others = f"Another set of {n} may get"
     points, every = ("this point", "both") if n == 1 else (f"these {n} points", f"all {2**n:,}")
     ways = f"{realized:,} of the {2**n:,} ways to label {points}"
-    return f"{who} realize {ways}, so the set is not shattered. {others} {every}."
+    return f"{who} {ways}, so the set is not shattered. {others} {every}."
 
 
 def _growth_worked(board: Board, capacity: ClassFacts, realized: int) -> str:

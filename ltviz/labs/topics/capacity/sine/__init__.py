@@ -32,7 +32,7 @@ from .outcome import MOST_LISTED, Outcome, outcome_of, unsearched
 from .plane import Stretch, backdrop, plane_figure
 
 _TITLES = {
-    "realized": "The wave’s sign matches every label",
+    "realized": "The wave is above 0 at the positive points, and below at the negative",
     "impossible": "This labeling is impossible",
     "beyond precision": "Rounding spoils the wave",
     "not found": "No wave was found",

@@ -26,6 +26,11 @@ def finding(state: lt.State, outcome: Outcome) -> str:
     search, n = outcome.search, len(outcome.xs)
     if not n:
         return "There are no points yet: click the plot to add some."
+    if search.wave and n > 2 and state[SPACING] != "geometric" and outcome.count == 2**n:
+        return (
+            f"With just two parameters, sine waves can match all {2**n} ways to label these {n} points. "
+            "So the points are shattered."
+        )
     if search.wave:
         return f"{written(search.wave)} realizes this labeling.{_of_the_set(state, outcome)}"
     if (place := clash(outcome.xs, outcome.labels)) is not None:

@@ -65,7 +65,7 @@ def banded(
     low, median, high = levels
     dash: lt.Dash = "dashed" if role == "train" else "solid"
     return [
-        lt.Band(f"{key}-band", x, low, high, role=role),
+        lt.Band(f"{key}-band", x, low, high, role=role, label="Middle half of the sets"),
         lt.Line(key, x, median, role=role, label=label, weight=weight, dash=dash),
     ]
 

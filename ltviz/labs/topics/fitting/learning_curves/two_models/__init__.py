@@ -48,7 +48,7 @@ def _sample_figure(comparison: TwoModels, places: dict[str, int]) -> lt.Figure:
 
 
 def _levels(pair: Pair, places: dict[str, int], axis: lt.Axis) -> list[lt.Mark]:
-    """The medians that the finding quotes, on the vertical line. One above the plot points up."""
+    """The medians at the chosen n, on the vertical line. One above the plot points up."""
     n, marks = pair.of.n, list[lt.Mark]()
     ceiling = axis.high * (axis.low / axis.high) ** 0.1 if axis.log else 0.9 * axis.high
     for kind, place in places.items():
@@ -58,6 +58,7 @@ def _levels(pair: Pair, places: dict[str, int], axis: lt.Axis) -> list[lt.Mark]:
                 (f"↑ {lt.number(level)}", ceiling) if level > axis.high else (lt.number(level), level)
             )
             # The two names stand on either side, so that they cannot collide where the curves cross.
+            # A falling curve leaves room below it on the left, and above it on the right.
             side: Literal["left", "right"] = "right" if kind == "simple" else "left"
             marks += [
                 lt.Points(f"{kind}-now", [n], [level], role=role, size=10, reveals=True),
@@ -68,13 +69,28 @@ def _levels(pair: Pair, places: dict[str, int], axis: lt.Axis) -> list[lt.Mark]:
                     text,
                     role=role,
                     align=side,
-                    rise="above",
+                    rise="below" if kind == "simple" else "above",
                     gap=6,
                     bold=True,
                     reveals=True,
                 ),
             ]
     return marks
+
+
+def _crossing(pair: Pair, n_axis: lt.Axis, axis: lt.Axis) -> list[lt.Mark]:
+    """Names the n from which the flexible model leads, up and to the right, where curves seldom are."""
+    if (n := pair.crossover) is None:
+        return []
+    medians, at = pair.of.curves.test[1][:, pair.ordered], np.searchsorted(pair.of.curves.sizes, n)
+    level = float(medians[at, 0])
+    height = level * (axis.high / axis.low) ** 0.15 if axis.log else level + 0.15 * axis.high
+    # A curve that begins below the other does not cross it.
+    if np.isnan(medians[at - 1]).any() or level < axis.low or height > axis.high:
+        return []
+    x = min(n * (n_axis.high / n_axis.low) ** 0.25, n_axis.high**0.87)
+    name = lt.Text("crossing", x, height, f"They cross near {n}", reveals=True)
+    return [lt.Arrows("to-crossing", x, height, n, level, weight="thin", clear_of=name, reveals=True), name]
 
 
 def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
@@ -106,7 +122,7 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
             f"Median error over {lt.count(comparison.trials, 'training set')}",
             n_axis,
             y_axis,
-            [*marks, chosen, *_levels(pair, places, y_axis)],
+            [*marks, *_crossing(pair, n_axis, y_axis), chosen, *_levels(pair, places, y_axis)],
             clickable=True,
         ),
     ]

@@ -70,20 +70,19 @@ class Pair:
         first, second = candidates.name(winner), candidates.name(loser)
         if np.isclose(medians[low], medians[high], rtol=1e-9, atol=0):
             return f"With {n} points, {first} and {second} tie at a median test error of {level}."
-        least, error = lt.numbers_apart(medians[winner], medians[loser])
         if verdict := lt.beats(
             as_subject(first), second, *self.evidence(self.of.chosen[1], n, winner, loser)
         ):
-            text = f"With {n} points, {verdict}: median test error {least} against {error}."
+            text = f"With {n} points, {verdict} on new data."
         else:
+            least, error = lt.numbers_apart(medians[winner], medians[loser])
             both = f"{least} for {first} and {error} for {second}"
             text = f"With {n} points, the median test error is {both}. {self._doubt(winner, loser)}"
         # Near the crossing, the curve's few sizes and the chosen one may disagree by chance.
         if self.crossover is None or (n >= self.crossover) != (winner == high):
             return text
-        return (
-            f"{text} From about {self.crossover} points on, the median is lower for {candidates.name(high)}."
-        )
+        later = f"From about {self.crossover} points on, the median error is lower for"
+        return f"{text} {later} {candidates.name(high)}."
 
 
 def _no_fit(comparison: TwoModels, place: int) -> str:
