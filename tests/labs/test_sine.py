@@ -132,7 +132,7 @@ def test_verdicts_agree_with_trying_many_waves_in_any_order_of_the_points():
         )
         assert (first.readouts["labelings"], first.readouts["mistakes"]) == (len(seen), fewest)
         assert first.readouts["status"] == ("impossible" if fewest else "realized")
-        assert first.finding.startswith("No a and b") != (not fewest)
+        assert first.finding.startswith(("No a and b", "Nothing realizes")) == bool(fewest)
         assert "not shattered" not in first.finding or len(seen) < 2 ** len(x)
         statuses.add(first.readouts["status"])
     assert len(statuses) == 2
