@@ -184,3 +184,11 @@ def test_every_set_of_terms_on_every_target(target):
             frame = LAB.present(LAB.set(picked, {"view": view}), study)
             assert "undefined" not in frame.finding
             assert frame.readouts["error"] == study.parts.error[bar]
+
+
+def test_the_marked_dart_is_the_two_misses_of_the_line_through_the_sample_on_show():
+    result = run(view="darts", degree=1, target="sin(3*x)", probe=0.4, second_probe=-0.6)
+    drawn, dart, at = marks(result, "fits"), marks(result, "board")["followed"], np.array([0.4, -0.6])
+    misses = np.polyval(np.polyfit(drawn["sample"].x, drawn["sample"].y, 1), at) - np.sin(3 * at)
+    assert np.r_[dart.x, dart.y] == pytest.approx(misses)
+    assert np.diff(drawn["misses"].y).ravel() == pytest.approx(misses)

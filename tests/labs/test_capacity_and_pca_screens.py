@@ -95,3 +95,11 @@ def test_a_table_of_two_rows_and_one_column_is_listed_whole(tmp_path):
     assert figure(result, "rows").title.startswith("2 of the 2 rows")
     assert marks(result, "rows")["kept"].text == ["−1.50", "1.50"]
     assert result.frame.finding == "Each row of 1 number becomes 1 score, which keeps 100% of the variance."
+
+
+def test_the_plane_opens_with_the_first_component_drawn_as_an_answer():
+    drawn = marks(opened("pca-plane"), "plane")
+    best, points = drawn["best"], drawn["points"]
+    across, up = PCA(1).fit(np.c_[points.x, points.y]).components_[0]
+    assert np.diff(best.y) / np.diff(best.x) == pytest.approx(up / across)
+    assert best.reveals and "triangle" not in drawn

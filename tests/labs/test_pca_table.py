@@ -265,7 +265,7 @@ def test_a_point_of_the_biplot_times_an_arrow_is_the_rebuilt_cell(scaling):
 def test_errors_in_different_units_say_which():
     scaled, plain = (dict(ltviz.run("pca-table", standardize=each).shown_readouts) for each in (True, False))
     assert {"Reconstruction error, standardized", "Mean squared distance, original units"} <= set(scaled)
-    assert {"Reconstruction error", "Mean squared distance"} <= set(plain)
+    assert "Reconstruction error" in plain and "Mean squared distance" not in plain
 
 
 def test_crowded_names_in_the_biplot_are_led_to_their_own_arrows():

@@ -295,6 +295,6 @@ def test_a_slide_has_the_main_figure_of_an_opening_screen_or_all_if_they_are_cho
     page.stage.composer.put_all_on_slide(True)
     window.scenes.add()
     slide = present(window, *window.lecture.document.scenes)
-    assert set(views(window)) == {"curve"} and not slide.formula.isVisible()
+    assert set(views(window)) == {"promise"} and not slide.formula.isVisible()
     press_keys(window, "Right")
     assert set(views(window)) == {"curve", "promise"}

@@ -186,7 +186,8 @@ def _finding(compression: Compression, patch: int) -> str:
         return f"{cause}, so there is no variance for components to keep."
     if k == 0:
         return "With no components, every patch is replaced by the mean patch."
-    cost = f"and the photograph takes {lt.percent(1 / compression.ratio, 2)} as many numbers"
+    share = lt.percent(1 / compression.ratio, 2)
+    cost = f"and takes {share} as many numbers in all, counting the components and the mean patch too"
     if compression.ratio <= 1:
         cost = "but with the basis and mean, nothing is saved"
     return (

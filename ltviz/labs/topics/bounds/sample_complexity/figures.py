@@ -20,14 +20,30 @@ def _curve(solution: Solution, answer: Answer, x: lt.Floats, y: lt.Floats) -> lt
     return lt.Line(answer.key, x, y, role=answer.theorem.role, label=solution.label(answer), weight=weight)
 
 
-def _title(curves: BoundCurves, subject: str, *held: str) -> str:
+def _at(curves: BoundCurves, *held: str) -> lt.Revealing:
     """A quantity that the curves hold fixed may be the unknown, whose value is the answer."""
     values = {key: lt.number(curves.held[key]) for key in held}
     shown, covered = (
-        f"{subject}, at " + ", ".join(f"{SYMBOLS[key]}\xa0=\xa0{each[key]}" for key in held)
+        "at " + ", ".join(f"{SYMBOLS[key]}\xa0=\xa0{each[key]}" for key in held)
         for each in (values, values | {curves.solution.chosen.unknown: "?"})
     )
     return lt.Revealing(shown, covered)
+
+
+def _held_note(curves: BoundCurves, x_axis: lt.Axis, y_axis: lt.Axis, *held: str) -> lt.Text:
+    """In the corner under the curves. In a title it would crowd the row of links to these figures."""
+    falling = len(held) == 1
+    return lt.Text(
+        "held",
+        x_axis.low if falling else x_axis.high,
+        y_axis.low,
+        _at(curves, *held),
+        role="muted",
+        align="left" if falling else "right",
+        rise="above",
+        gap=4,
+        reveals=curves.solution.chosen.unknown in held,
+    )
 
 
 def _sizes(curves: BoundCurves, sizes: Sizes) -> lt.Figure:
@@ -38,10 +54,9 @@ def _sizes(curves: BoundCurves, sizes: Sizes) -> lt.Figure:
     marks = [
         *(_curve(solution, answer, sizes.x, line) for answer, line in sizes.lines),
         *_point(sizes.axis, n_axis, sizes.at, height if height > 0 else n_axis.low, first, exact),
+        _held_note(curves, sizes.axis, n_axis, *(key for key in curves.held if key != sizes.against)),
     ]
-    title = _title(
-        curves, f"n against {_AGAINST[sizes.against]}", *(key for key in curves.held if key != sizes.against)
-    )
+    title = f"n against {_AGAINST[sizes.against]}"
     return lt.Figure(sizes.against, title, sizes.axis, n_axis, marks, clickable=True, shared_legend=True)
 
 
@@ -73,9 +88,11 @@ def _tradeoff(curves: BoundCurves) -> lt.Figure:
     ]
     marks += [_curve(solution, *line) for line in curves.tradeoff]
     marks += _point(curves.n_axis, y_axis, float(chosen.n), chosen.epsilon, chosen, chosen.applicable)
-    title = _title(curves, "ε against n", "delta")
+    marks.append(_held_note(curves, curves.n_axis, y_axis, "delta"))
     crowded = len(solution.answers) > _TABLE_ROWS
-    return lt.Figure("tradeoff", title, curves.n_axis, y_axis, marks, clickable=True, shared_legend=crowded)
+    return lt.Figure(
+        "tradeoff", "ε against n", curves.n_axis, y_axis, marks, clickable=True, shared_legend=crowded
+    )
 
 
 def _enough(curves: BoundCurves) -> lt.Figure:
@@ -110,7 +127,8 @@ def _enough(curves: BoundCurves) -> lt.Figure:
             ),
         ]
     marks += _point(x_axis, y_axis, n, epsilon, chosen, chosen.applicable)
-    title = _title(curves, f"How many examples are {'necessary' if lower else 'enough'}", "delta")
+    subject, at = f"How many examples are {'necessary' if lower else 'enough'}", _at(curves, "delta")
+    title = lt.Revealing(f"{subject}, {at}", f"{subject}, {at.covered}")
     return lt.Figure("curve", title, x_axis, y_axis, marks, clickable=True)
 
 
@@ -161,7 +179,7 @@ def _table(answers: Sequence[Answer]) -> lt.Figure:
             ),
         ]
     rows = lt.blank(max(len(answers), _TABLE_ROWS), 0)
-    return lt.Figure("table", "What each bound limits and assumes", lt.blank(0, 1), rows, marks)
+    return lt.Figure("table", "Assumptions", lt.blank(0, 1), rows, marks)
 
 
 def draw(curves: BoundCurves) -> tuple[list[lt.Figure], list[str]]:

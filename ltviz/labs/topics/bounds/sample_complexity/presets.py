@@ -23,10 +23,10 @@ def _view(*figures: str, without: tuple[str, ...]) -> lt.View:
 
 
 OPENING_VIEW = replace(
-    _view("curve", "promise", without=("solve_for", "counting", "overlay")),
+    _view("promise", "curve", without=("solve_for", "counting", "overlay")),
     lines=("finding", "formula", "worked", "hint"),
 )
-_COUNTED = _view("curve", "promise", without=("solve_for", "overlay"))
+_COUNTED = _view("promise", "curve", without=("solve_for", "overlay"))
 _COMPARED = _view("curve", "table", without=("solve_for", "counting", "overlay", "seed"))
 _FAR_APART = replace(_COMPARED, figures=("tradeoff", "table"))
 

@@ -15,12 +15,17 @@ from .solution import Solution
 _MOST_DRAWN = 1000
 _BEST_AGNOSTIC = 0.2
 _WORDS = {
-    "error": ("Examples rule out bad hypotheses", "True error", "Bad, but no mistake yet", "Good"),
-    "gap": ("Examples shrink every gap", "True error − training error", "Gap beyond ε", "Within ε"),
+    "error": (
+        "Examples rule out bad hypotheses",
+        "True error",
+        "Bad (error above ε), but no mistake yet",
+        "Good",
+    ),
+    "gap": ("Examples shrink every gap", "True error − training error", "Bad (gap beyond ε)", "Within ε"),
     "excess risk": (
         "Examples single out a good one",
         "True error above the best",
-        "Fits best, yet bad",
+        "Bad (above ε), yet fits best",
         "Good",
     ),
 }
@@ -64,7 +69,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
     title, name, bad_name, good_name = _WORDS[theorem.limits]
     gap = theorem.limits == "gap"
     if answer.key == "binomial" and solution.capacity.errors:
-        bad_name = "Bad, but few mistakes yet"
+        bad_name = "Bad (error above ε), but few mistakes yet"
     sides = (1, -1) if gap and answer.key != "hoeffding" else (1,)
     # A gap of exactly ε is within the promise, whatever the rounding.
     bad = promise.in_play & (np.max([side * heights for side in sides], axis=0) > epsilon * (1 + 1e-9))
@@ -86,12 +91,12 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
             "epsilon-name",
             columns - 1,
             epsilon,
-            "ε",
+            f"bad above ε = {answer.text('epsilon')}",
             role="accent",
-            size="large",
-            backed=False,
+            bold=True,
             rise="above",
-            gap=2,
+            gap=8,
+            room=(0.95, top),
         ),
         lt.Text(
             "counts",
@@ -105,11 +110,9 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
         ),
     ]
     if answer.applicable and not answer.vacuous and epsilon < 0.6 * top and columns > 1:
-        chance = f"Chance of\nany left here:\nat most\nδ = {answer.text('delta')}"
+        chance = f"Chance that a\nbad one is left:\nat most δ = {answer.text('delta')}"
         marks.append(
-            lt.Text(
-                "delta", columns - 1, (top + epsilon) / 2, chance, role="muted", size="large", room=(0.9, top)
-            )
+            lt.Text("delta", columns - 1, (top + epsilon) / 2, chance, role="muted", room=(0.9, top))
         )
     dots = "one dot per hypothesis"
     if theorem.needs != "size":

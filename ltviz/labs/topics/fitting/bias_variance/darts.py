@@ -1,24 +1,52 @@
 """The first screen: the fits with their bias shaded, and each of them as a dart."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from ltviz.labs import kit as lt
 
+from . import fields as f
 from .computing import Pick
-from .figures import error_top
-from .probe import Probe, dart_marks, reach_of
+from .figures import error_top, fits_figure
+from .probe import Probe, dart_marks, probe_marks, reach_of
 
 # In radii of the board: where the bars start and end, and their heights.
 _START, _END, _LANES = -0.5, 1.0, (-1.42, -1.62)
+_VISIBLE = 0.02
+"""A miss is named if it is longer than this share of the plot's height."""
+_FOLLOWED = "One fit"
 
 
-def bias_band(pick: Pick) -> lt.Band:
+def _bias_band(pick: Pick) -> lt.Band:
     along = pick.of.parts.along
     truth = pick.of.source.target(along.x)
     return lt.Band("bias", along.x, truth, along.mean[pick.index], role="bias", opacity=0.3, label="Bias")
+
+
+def curves_figure(state: lt.State, pick: Pick, probe: Probe) -> lt.Figure:
+    """The fits, of which the first is followed from its sample to its two misses."""
+    fits = fits_figure(pick, "fits", "Each curve is fitted to a new sample")
+    curves, _, target, sample = fits.marks
+    assert isinstance(curves, lt.Line) and isinstance(sample, lt.Points)
+    at = np.array([state[f.PROBE], state[f.SECOND_PROBE]])
+    misses = np.c_[probe.truth, probe.predictions[0]].clip(fits.y.low, fits.y.high)
+    named = np.ptp(misses, axis=1) > _VISIBLE * (fits.y.high - fits.y.low)
+    marks = [
+        # The mean fit is the edge of the band.
+        _bias_band(pick),
+        curves,
+        target,
+        lt.Line("followed", curves.x, np.asarray(curves.y)[0], label=_FOLLOWED),
+        # Blue dots are darts on this screen.
+        replace(sample, role="muted", symbol="cross", size=sample.size + 2, label="Data"),
+        *probe_marks(state, pick.of),
+        lt.Line("misses", np.c_[at, at], misses, weight="bold"),
+        lt.Text("miss", at[named], misses[named].mean(axis=1), ["miss"] * named.sum(), align="left", gap=6),
+    ]
+    return replace(fits, marks=marks)
 
 
 def board_figure(pick: Pick, probe: Probe) -> lt.Figure:
@@ -27,6 +55,7 @@ def board_figure(pick: Pick, probe: Probe) -> lt.Figure:
     both = np.r_[parts.bias2, parts.variance]
     full = min(both.max(where=np.isfinite(both), initial=0), error_top(pick.of)) or 1.0
     start, end = reach * _START, reach * _END
+    first = probe.predictions[:1] - probe.truth
     note = partial(lt.Text, role="muted", size="small", backed=False)
     marks = [
         note("left", -reach, 0, "too low\nat x₀", align="left", gap=5),
@@ -34,6 +63,7 @@ def board_figure(pick: Pick, probe: Probe) -> lt.Figure:
         note("up", 0, reach, "too high at x₁", rise="below", gap=8),
         note("down", 0, -reach, "too low at x₁", rise="above", gap=8),
         *dart_marks(probe, reach),
+        lt.Points("followed", *first[np.hypot(*first.T) <= reach].T, size=10, label=_FOLLOWED),
         note("over", start, -1.22 * reach, "Averaged over all x", align="left"),
     ]
     bars: tuple[tuple[str, lt.Role, float], ...] = (
@@ -55,4 +85,4 @@ def board_figure(pick: Pick, probe: Probe) -> lt.Figure:
                 )
             )
     axes = lt.blank(-1.03 * reach, 1.03 * reach), lt.blank(-1.75 * reach, 1.05 * reach)
-    return lt.Figure("board", "Each fit is a dart, aimed at the target", *axes, marks, equal=True)
+    return lt.Figure("board", "One dart = one curve’s misses at x₀ and x₁", *axes, marks, equal=True)

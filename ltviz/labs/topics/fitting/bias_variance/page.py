@@ -8,7 +8,7 @@ from ltviz.labs import kit as lt
 from . import fields as f
 from . import figures, words
 from .computing import GALLERY, TERM_SETS, Pick, Tradeoff
-from .darts import bias_band, board_figure
+from .darts import board_figure, curves_figure
 from .probe import dartboard_figure, distribution_figure, probe_marks, take_probe
 from .readouts import LEARNER_READOUTS, TWO_POINT_READOUTS, Shown
 
@@ -55,14 +55,10 @@ def present_two_points(state: lt.State, tradeoff: Tradeoff) -> lt.Frame:
 
 def _darts_frame(state: lt.State, pick: Pick, sweep: lt.Figure, readouts: lt.Readouts[Shown]) -> lt.Frame:
     tradeoff, probe, swept = pick.of, take_probe(state, pick), f.MODELS.setting(state)
-    title = "Each curve is fitted to a new sample"
-    fits = figures.fits_figure(pick, "fits", title, *probe_marks(state, tradeoff))
-    # The mean fit is the edge of the band.
-    marks = [bias_band(pick), *(mark for mark in fits.marks if mark.key != "mean")]
     curves = replace(sweep, id="tradeoff", marks=[mark for mark in sweep.marks if mark.key != "train"])
     return lt.Frame(
         words.finding(pick, of_darts=True),
-        [replace(fits, marks=marks), board_figure(pick, probe), curves],
+        [curves_figure(state, pick, probe), board_figure(pick, probe), curves],
         layout=["fits board"],
         readouts=readouts.of(Shown(tradeoff, pick.index, probe)),
         restated=_SUMMANDS,

@@ -13,7 +13,19 @@ from ltviz.model.pca import components as pca
 from ltviz.model.pca import directions
 
 from .cloud import Cloud, compute, plane_figure
-from .fields import ANGLE, CENTER, HEADINGS, ITERATIONS, POINTS, SHOW, STEP, WINDOW, bounds, fitted_window
+from .fields import (
+    ANGLE,
+    CENTER,
+    GUIDE,
+    HEADINGS,
+    ITERATIONS,
+    POINTS,
+    SHOW,
+    STEP,
+    WINDOW,
+    bounds,
+    fitted_window,
+)
 from .iterating import iteration_frame
 from .readouts import READOUTS, Measured
 from .turning import direction_frame, ellipse_frame, signed_axes
@@ -89,7 +101,7 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
 
 PROJECTING = lt.Experiment(
     hint="Drag a ring to turn the line. Drag a point, click to add one, right-click to delete one.",
-    fields=(SHOW, STEP, ANGLE, CENTER, POINTS, DIVISOR, ITERATIONS, *HEADINGS, WINDOW),
+    fields=(SHOW, STEP, ANGLE, CENTER, POINTS, GUIDE, DIVISOR, ITERATIONS, *HEADINGS, WINDOW),
     figures={
         "plane": {},
         "trade-off": {},
@@ -139,7 +151,7 @@ LAB = lt.Lab(
             },
         ),
     ),
-    opening={"window": "-5,-5; 5,5"},
+    opening={"window": "-5,-5; 5,5", "guide": "best"},
     view=plain_view(controls=controls_but([PROJECTING], (POINTS,))),
     adjust=adjust,
 )

@@ -89,7 +89,7 @@ def plane_figure(
         if not state[CENTER] and not cloud.centered.is_tied(1):
             line = line_through(state, "centered", mean, cloud.centered.axes[0], "truth", "If centered")
             marks.append(replace(line, dash="dashed"))
-        marks.append(lt.Points("mean", mean[:1], mean[1:], symbol="plus", size=14, names=["Mean"]))
+        marks.append(lt.Points("mean", mean[:1], mean[1:], symbol="plus", size=14, label="Mean"))
     x, y = cloud.points.T
     marks += [lt.Points("points", x, y, role="train", size=11 if len(x) < 80 else 6, draggable=True), *over]
     return lt.Figure(

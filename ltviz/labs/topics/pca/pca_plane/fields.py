@@ -47,6 +47,16 @@ ANGLE = lt.Real(
     slider=(0, 180),
     when={"show": ("direction", "iteration")},
 )
+GUIDE = lt.Choice(
+    "guide",
+    "Also draw",
+    "triangle",
+    {"triangle": "One right triangle", "best": "The best direction"},
+    help="The triangle shows why kept plus lost is the same for every direction.",
+    view=True,
+    more=True,
+    when={"show": ("direction",)},
+)
 CENTER = lt.Toggle(
     "center", "Subtract the mean", True, help="Off, every direction passes through the origin."
 )

@@ -10,7 +10,7 @@ from ltviz.model.pca import directions
 from ltviz.model.pca.components import Components
 
 from .cloud import Cloud, beside, line_through, matrix_figure, plane_figure, turning_handles
-from .fields import ANGLE, CENTER, HEADINGS
+from .fields import ANGLE, CENTER, GUIDE, HEADINGS
 from .readouts import READOUTS, Measured
 
 KEPT: lt.Role = "variance"
@@ -43,7 +43,9 @@ def direction_frame(state: lt.State, cloud: Cloud) -> lt.Frame:
     else:
         finding = _uncentered_finding(cloud)
     line = line_through(state, "direction", fit.mean, direction, "accent")
-    marks = [line, *_triangles(cloud, direction)]
+    feet = cloud.points - directions.deflate(cloud.offsets, direction)
+    guide = _triangle(cloud, feet) if state[GUIDE] == "triangle" else _best_line(state, cloud)
+    marks = [line, *_drops(cloud, feet), *guide]
     return lt.Frame(
         finding,
         [
@@ -58,6 +60,8 @@ def direction_frame(state: lt.State, cloud: Cloud) -> lt.Frame:
         worked=f"Divided by {DIVISOR.symbol(state)}: "
         f"{lt.number(kept)} + {lt.number(lost)} ≈ {lt.number(total)}",
         readouts=READOUTS.of(Measured(cloud, kept, lost, angle_to_first=off)),
+        # The eigenvalues are what the best direction keeps and loses, so the line stands in for them.
+        restated={"eigenvalues": {"shown": False}} if state[GUIDE] == "best" else {},
     )
 
 
@@ -76,10 +80,24 @@ def _segments(key: str, starts: lt.Floats, ends: lt.Floats, role: lt.Role) -> lt
     return lt.Line(key, x, y, role=role, dash="solid", weight="bold")
 
 
-def _triangles(cloud: Cloud, direction: lt.Floats) -> list[lt.Mark]:
-    """Every point's drop onto the line, and the right triangle of one."""
+def _drops(cloud: Cloud, feet: lt.Floats) -> list[lt.Mark]:
+    gaps = _segments("errors", feet, cloud.points, LOST)
+    return [
+        lt.Points("feet", *feet.T, role=KEPT, symbol="circle", size=8, label="Kept: spread"),
+        replace(gaps, weight="thin" if len(feet) < 80 else "hair", label="Lost: gaps"),
+    ]
+
+
+def _best_line(state: lt.State, cloud: Cloud) -> list[lt.Mark]:
+    if cloud.fit.is_tied(1):
+        return []
+    line = line_through(state, "best", cloud.fit.mean, cloud.fit.axes[0], "muted", "Best direction")
+    return [replace(line, dash="dashed", reveals=True)]
+
+
+def _triangle(cloud: Cloud, feet: lt.Floats) -> list[lt.Mark]:
+    """The right triangle of one point, its foot and the center."""
     center, points = cloud.fit.mean, cloud.points
-    feet = points - directions.deflate(cloud.offsets, direction)
     along, across = np.abs(cloud.fit.scores(points, 2)).T
     # On a line every area is rounding, which must not pick the point.
     areas = along * (across + 1e-6 * along.max())
@@ -87,10 +105,8 @@ def _triangles(cloud: Cloud, direction: lt.Floats) -> list[lt.Mark]:
     corner_x, corner_y = np.array([center, feet[chosen], points[chosen]]).T
     return [
         lt.Polygons("triangle", corner_x, corner_y, role="muted", outline="hair"),
-        replace(_segments("errors", feet, points, LOST), weight="thin" if len(points) < 80 else "hair"),
-        replace(_segments("kept", center, feet[chosen], KEPT), label="Kept"),
-        replace(_segments("lost", feet[chosen], points[chosen], LOST), label="Lost"),
-        lt.Points("feet", feet[:, 0], feet[:, 1], role=KEPT, symbol="circle", size=6),
+        _segments("kept", center, feet[chosen], KEPT),
+        _segments("lost", feet[chosen], points[chosen], LOST),
     ]
 
 

@@ -83,10 +83,7 @@ READOUTS = lt.Readouts[Cut](
         shown=True,
     ),
     lt.Readout(
-        "mean_squared_distance",
-        "Mean squared distance",
-        lambda c: c.fit.mean_squared_distance(c.kept),
-        shown=True,
+        "mean_squared_distance", "Mean squared distance", lambda c: c.fit.mean_squared_distance(c.kept)
     ),
     lt.Readout("components_for_95", "Components for 95%", lambda c: c.fit.needed(0.95), shown=True),
     lt.Readout("rank", "Nonzero eigenvalues", lambda c: c.fit.rank),
@@ -113,9 +110,10 @@ READOUTS = lt.Readouts[Cut](
     lt.Readout("row_count", "Rows", lambda c: len(c.analysis.examples.values)),
     lt.Readout("column_count", "Columns", lambda c: len(c.fit.mean)),
 )
-_WITH_UNITS = {
+# Without standardizing, the two errors differ only by their divisors, and one of them is enough.
+_WITH_UNITS: dict[str, dict[str, object]] = {
     "reconstruction_error": {"label": "Reconstruction error, standardized"},
-    "mean_squared_distance": {"label": "Mean squared distance, original units"},
+    "mean_squared_distance": {"label": "Mean squared distance, original units", "shown": True},
 }
 
 
