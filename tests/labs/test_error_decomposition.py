@@ -169,7 +169,8 @@ def test_a_verdict_holds_for_every_classifier_with_the_least_training_error():
         terms = np.broadcast_arrays(
             values["approximation"], rivals - values["best_error"], values["true_error"] - rivals
         )
-        verdict = re.search(r"beats|\w+(?= error adds the most)|tie|$", frame.finding)[0]
+        verdict = re.search(r"beats|(?<=is a limited )\w+|tie|$", frame.finding)[0]
+        verdict = dict(zip(("class", "sample", "search"), PARTS, strict=True)).get(verdict, verdict)
         seen[verdict] += 1
         if verdict == "beats":
             assert (terms[2] < 0).all() and values["optimization"] < 0

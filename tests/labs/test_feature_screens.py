@@ -109,18 +109,11 @@ def test_a_step_has_bars_only_for_the_features_that_it_tries():
     assert step["earlier"].y.tolist() == [1, 2, 3]
 
 
-def boxes(result):
-    drawn = marks(result, "documents")
-    kept, dropped = drawn["Term kept words"], drawn["Dropped words"]
-    found = sorted(
-        (int(y), x, word)
-        for each in (kept, dropped)
-        for x, y, word in zip(each.x, each.y, each.text, strict=True)
-    )
-    return (
-        [[word for at, _, word in found if at == row] for row in range(len(drawn["texts"].text))],
-        kept,
-        dropped,
+def boxes(result, look):
+    """Each one's row, place and word."""
+    texts = [mark for key, mark in marks(result, "documents").items() if key.startswith(f"{look} words")]
+    return sorted(
+        (int(y), x, word) for each in texts for x, y, word in zip(each.x, each.y, each.text, strict=True)
     )
 
 
@@ -131,21 +124,34 @@ def boxes(result):
         ["机器学习是人工智能的一个分支", "深度学习", "足球比赛今天下午开始", "the"],
     ],
 )
-def test_the_boxes_are_all_the_terms_of_the_text_above_them(texts):
+def test_each_row_of_boxes_is_the_opening_of_a_document(texts):
     data = {"text": texts * 2, "label": [*"aabb"] * 2, "split": ["train"] * 4 + ["test"] * 4}
-    for result in (opened("text-features"), opened("text-features", data=data)):
-        vocabulary = set(result.computed.selection.corpus.terms.tolist())
-        for text, words in zip(marks(result, "documents")["texts"].text, boxes(result)[0], strict=True):
-            terms = [word for word in dict.fromkeys(tokenize(text)) if word in vocabulary]
-            assert words == terms and not set(words) & english_stop_words()
+    result = opened("text-features", data=data, terms=2)
+    stopped, terms = (
+        boxes(result, "Stop word: ignored"),
+        boxes(result, "Term kept") + boxes(result, "Dropped"),
+    )
+    assert all((box[2] in english_stop_words()) == (box in stopped) for box in stopped + terms)
+    for row in range(len(texts)):
+        words = [word for at, _, word in sorted(stopped + terms) if at == row]
+        assert words and words in [tokenize(text)[: len(words)] for text in texts]
 
 
 def test_a_box_is_filled_if_its_term_is_kept_and_a_click_opens_it():
     result = opened("text-features", terms=50)
-    _, kept, dropped = boxes(result)
+    kept, dropped = ({word for *_, word in boxes(result, look)} for look in ("Term kept", "Dropped"))
     top = set(result.readouts["top_terms"])
-    assert len(top) == 50 and set() < set(kept.text) <= top and not set(dropped.text) & top
-    assert after(result, "click", "documents", dropped.x[0], dropped.y[0])["term"] == dropped.text[0]
+    assert len(top) == 50 and set() < kept <= top and not dropped & top
+    row, x, word = boxes(result, "Dropped")[0]
+    assert after(result, "click", "documents", x, row + 0.5)["term"] == word
+
+
+def test_a_term_is_too_rare_only_if_all_those_kept_are_more_common():
+    texts = ["cat owl pet", "cat pet", "cat pet", "bun pet", "bun pet", "bun pet"]
+    data = {"text": texts * 2, "label": [*"aaabbb"] * 2, "split": ["train"] * 6 + ["test"] * 6}
+    result = opened("text-features", data=data, terms=2)
+    assert [word for *_, word in boxes(result, "Dropped")[:2]] == ["owl", "pet"]
+    assert marks(result, "documents")["reasons"].text[:2] == ["too rare", "low score"]
 
 
 def test_the_plain_finding_gives_the_accuracies_of_the_full_one():
@@ -161,6 +167,25 @@ def test_the_plain_finding_gives_the_accuracies_of_the_full_one():
 def test_pca_overlays_the_discs_and_lda_parts_them(seed):
     pca, lda = (opened("projections", left=left, seed=seed).readouts for left in ("pca", "lda"))
     assert pca["left_accuracy"] < 0.6 and lda["left_accuracy"] == 1 and lda["right_accuracy"] is None
+
+
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_arrow_is_the_last_principal_component(standardize):
+    result = opened("projections", standardize=standardize, turn=0)
+    prepared, arrow = result.computed.prepared, marks(result, "data")["discarded"]
+    last = np.linalg.svd(prepared.task.known)[2][-1] / np.ptp(prepared.task.rows, axis=0)
+    last *= np.sign(last[2]) / np.linalg.norm(last)
+    tilt = np.radians(14)
+    expected = last[0], last[1] * np.sin(tilt) + last[2] * np.cos(tilt)
+    assert (arrow.x1[0], arrow.y1[0]) == pytest.approx(1.1 * np.array(expected))
+
+
+def test_only_a_flat_view_of_three_columns_has_an_arrow_and_only_a_loss_is_called_mixing():
+    assert "PCA mixes the classes" in opened("projections").finding
+    for settings in ({"left": "lda"}, {"data": "iris"}):
+        assert "mixes" not in opened("projections", **settings).finding
+    for settings in ({"left": "som"}, {"data": "iris"}):
+        assert "discarded" not in marks(opened("projections", **settings), "data")
 
 
 def test_the_box_shows_the_three_columns_that_part_the_classes_best():

@@ -177,5 +177,7 @@ def test_the_bars_count_the_signs_that_the_best_threshold_matches():
     assert list(marks["counts"].value) == [matched.count(k) for k in range(7)]
     assert list(marks["latest"].x) == matched[-1:]
     mean = np.mean([best(signs) for signs in range(64)])
-    assert marks["average"].at == pytest.approx(mean)
+    assert marks["average"].x == pytest.approx([mean, mean])
+    along = np.interp(marks["complexity"].x[0], marks["scale"].x, [0, 1])
+    assert along == pytest.approx(frame.readouts["rademacher"]) and f"{along:.3g}" in marks["scale-name"].text
     assert f"match {mean:.3g} of 6 random signs" in frame.finding

@@ -128,7 +128,7 @@ def test_the_measures_match_their_definitions():
     expected = 1 - 2 * np.maximum(near - 5, 0).sum() / (60 * 5 * (2 * 60 - 3 * 5 - 1))
     assert quality.Trustworthiness(task)(positions) == pytest.approx(expected)
     votes = task.classes[cdist(positions[40:], positions[:40]).argsort()[:, :5]].sum(axis=1) > 2
-    assert quality.neighbor_accuracy(task, positions) == np.mean(votes == task.classes[40:])
+    assert quality.neighbor_hits(task, positions).mean() == np.mean(votes == task.classes[40:])
 
 
 def test_trustworthiness_is_scikit_learns_where_nothing_ties():
@@ -164,7 +164,7 @@ def test_tied_neighbors_all_vote_and_a_tied_vote_is_shared(distances, voters, ri
     angles = np.arange(len(voters) + 1)
     positions = np.array([*distances, 0])[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
     tasks = [task_of(positions, [*voters, code], angles < len(voters)) for code in range(3)]
-    assert [quality.neighbor_accuracy(task, positions) for task in tasks] == right
+    assert [quality.neighbor_hits(task, positions).mean() for task in tasks] == right
 
 
 @pytest.mark.parametrize("seed", range(20))

@@ -48,20 +48,25 @@ class Trustworthiness:
         return float(1 - 2 * excess / (n * NEIGHBORS * (2 * n - 3 * NEIGHBORS - 1)))
 
 
-def neighbor_accuracy(task: Task, positions: Floats) -> float:
-    """The share of held-out rows whose class wins the vote of the nearest training rows in the picture.
+def neighbor_hits(task: Task, positions: Floats) -> Floats:
+    """For each held-out row, whether its class wins the vote of the nearest training rows.
 
     All rows as near as the last neighbor vote, and a vote that m classes win together is 1/m right for each.
     scikit-learn's classifier prefers early rows and low codes, and resets the warning filters of all threads.
     """
-    from scipy.spatial import KDTree
+    from scipy.spatial.distance import cdist
 
-    tree, held_out = KDTree(positions[task.training]), positions[~task.training]
-    reach = np.ravel(tree.query(held_out, [NEIGHBORS])[0]) + _TIE * np.ptp(positions)
-    voters = tree.query_ball_point(held_out, reach, return_sorted=False)
-    rows = np.arange(len(held_out))
-    votes = np.zeros((len(rows), task.classes.max() + 1))
-    ballots = task.classes[task.training][np.concatenate(voters).astype(np.intp)]
-    np.add.at(votes, (rows.repeat([*map(len, voters)]), ballots), 1)
+    distances = cdist(positions[~task.training], positions[task.training])
+    reach = np.partition(distances, NEIGHBORS - 1)[:, NEIGHBORS - 1] + _TIE * np.ptp(positions)
+    rows, voters = np.nonzero(distances <= reach[:, None])
+    votes = np.zeros((len(distances), task.classes.max() + 1))
+    np.add.at(votes, (rows, task.classes[task.training][voters]), 1)
     winners = votes == votes.max(axis=1, keepdims=True)
-    return float(np.mean(winners[rows, task.classes[~task.training]] / winners.sum(axis=1)))
+    return np.asarray(winners[np.arange(len(votes)), task.classes[~task.training]] / winners.sum(axis=1))
+
+
+def guessing_accuracy(task: Task) -> float:
+    """Of always naming the largest class of the training rows, or any of several that are as large."""
+    sizes = np.bincount(task.classes[task.training])
+    largest = np.flatnonzero(sizes == sizes.max())
+    return float(np.isin(task.classes[~task.training], largest).mean() / len(largest))

@@ -288,7 +288,7 @@ def _training_figure(replay: Replay) -> lt.Figure:
             "least-name",
             test.argmin() + 1,
             test.min(),
-            "least",
+            "Lowest\ntest error",
             role="test",
             rise="below",
             gap=8,

@@ -1,5 +1,6 @@
 """Choosing a table's features: by redundancy, by relevance or by search, and validating the choice."""
 
+from dataclasses import replace
 from typing import Any
 
 from ltviz.labs import kit as lt
@@ -28,9 +29,9 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
     return changes
 
 
-_OPENING = plain_view("scatters", "population", "error", "criteria")
-_WORKINGS = plain_view("features", "error")
-_LEAK = plain_view("error", controls=("data", "method", "keep", "selection", "seed"))
+_OPENING = lt.View(("scatters", "population", "error", "criteria"), lines=("finding", "about", "hint"))
+_WORKINGS = replace(_OPENING, figures=("features", "error"))
+_LEAK = replace(_OPENING, figures=("error",), controls=("data", "method", "keep", "selection", "seed"))
 LAB = lt.Lab(
     id="feature-selection",
     experiments=[one_method.EXPERIMENT, comparison.EXPERIMENT, heat_maps.EXPERIMENT],
@@ -40,7 +41,7 @@ LAB = lt.Lab(
             "correlation-misses",
             "Correlation misses the curve and the XOR",
             {"method": "correlation", "keep": 3},
-            plain_view("scatters", "features"),
+            replace(_OPENING, figures=("scatters", "features")),
         ),
         lt.Preset("forward", "Forward selection, step by step", {"method": "forward", "keep": 1}, _WORKINGS),
         lt.Preset("genetic", "A genetic algorithm", {"method": "genetic"}),

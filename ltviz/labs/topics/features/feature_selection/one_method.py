@@ -57,15 +57,21 @@ def compute(inputs: lt.State, context: lt.Context) -> Selections:
     selector.validate(method, [shown, *steps])
     result = selector.so_far(complete=True)
     curve = tuple(result.errors[method, step] for step in steps)
-    return replace(result, worse_ends=context.memo(_worse_ends, result.validation, curve))
+    larger = [result.errors.get((method, size)) for size in range(shown + 1, last + 1)]
+    enough = all(
+        each and not _clearly_above(result.validation, result.errors[method, shown], each) for each in larger
+    )
+    return replace(result, worse_ends=context.memo(_worse_ends, result.validation, curve), enough=enough)
+
+
+def _clearly_above(validation: NestedValidation, errors: SelectionErrors, other: SelectionErrors) -> bool:
+    return errors.inside > other.inside and all(gap.clear for gap in validation.gaps(errors, other))
 
 
 def _worse_ends(validation: NestedValidation, curve: tuple[SelectionErrors, ...]) -> tuple[bool, ...]:
     entries = (validation.baseline, *curve)
     best = least_of([each.inside for each in entries])[0]
-    few, many = (
-        all(gap.clear for gap in validation.gaps(end, entries[best])) for end in (curve[0], curve[-1])
-    )
+    few, many = (_clearly_above(validation, end, entries[best]) for end in (curve[0], curve[-1]))
     return few and best > 0, many
 
 
@@ -116,7 +122,14 @@ def _error_figure(state: lt.State, chosen: ChosenStep) -> lt.Figure:
     rows = [(e.inside, e.standard_error, e.outside, e.training) for e in result.errors.values()]
     inside, spread, outside, training = np.reshape(rows, (-1, 4)).T
     marks: list[lt.Mark] = [
-        lt.Band("inside spread", steps, np.maximum(inside - spread, 0), inside + spread, role="test"),
+        lt.Band(
+            "inside spread",
+            steps,
+            np.maximum(inside - spread, 0),
+            inside + spread,
+            role="test",
+            label="±1 standard error",
+        ),
         lt.Line("inside", steps, inside, role="test", label="Inside" if leaking else "Validation", dots=True),
         lt.Line(
             "outside",
@@ -198,12 +211,14 @@ def _finding(chosen: ChosenStep, asked: int) -> str:
     if not chosen.excess:
         rank = "the least of any size" if chosen.best_step else "as with no feature"
         return f"{kept} Validation error is {inside}, {rank}."
+    if chosen.result.enough and chosen.best_step > chosen.step:
+        return f"{kept} Keeping more does not clearly help."
     inside, least = (
         error_text(table, each, lt.digits_apart(errors.inside, chosen.least))
         for each in (errors.inside, chosen.least)
     )
     keeping = f"{chosen.best_step:,}" if chosen.best_step else "none"
-    return f"{kept} Validation error is {inside}; the least is {least}, keeping {keeping}."
+    return f"{kept} Validation error is {inside}, and falls to {least} by keeping {keeping}."
 
 
 def present(state: lt.State, result: Selections) -> lt.Frame:

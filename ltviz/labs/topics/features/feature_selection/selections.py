@@ -50,6 +50,8 @@ class Selections:
     scatters: Scatters | None = None
     worse_ends: tuple[bool, ...] = (False, False)
     """Whether a curve's first step, and its last, have clearly more error than its least."""
+    enough: bool = False
+    """Every larger size was tried, and none has clearly less error than the one that the inputs ask for."""
 
     def by_squares(self, method: str) -> bool:
         return by_squares(method, self.validation.model)

@@ -7,8 +7,7 @@ import numpy as np
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.figures.point_cloud import PointCloud
-from ltviz.labs.common.fitting.views import plain_view
-from ltviz.model.projections.quality import MOST_JUDGED
+from ltviz.model.projections.quality import MOST_JUDGED, guessing_accuracy
 from ltviz.model.projections.task import STEPS
 
 from .fields import (
@@ -86,7 +85,7 @@ def present(state: lt.State, comparison: SideBySide) -> lt.Frame:
     cloud = prepared.held_out if state[HELD_OUT_ONLY] else prepared.cloud
     if not cloud.size:
         raise lt.InputError("held_out_only needs at least two classes: without them no rows are held out.")
-    figures = [solid_figure(prepared.solid, cloud, state[TURN])] if alone else []
+    figures = [solid_figure(prepared.solid, cloud, state[TURN], pair.left.discarded)] if alone else []
     figures += [_picture(state, cloud, side, each) for side, each in zip(sides(state), shown, strict=True)]
     row = " ".join(figure.id for figure in figures)
     iterating = any(method.objective for method in methods)
@@ -97,7 +96,7 @@ def present(state: lt.State, comparison: SideBySide) -> lt.Frame:
     notes += [f"trustworthiness on {MOST_JUDGED} of {n:,} rows"] * (n > MOST_JUDGED)
     warnings = [warning for method in dict.fromkeys(methods) for warning in method.warnings(prepared.task)]
     return lt.Frame(
-        _finding(state, pair, step if iterating else STEPS),
+        _finding(state, pair, comparison.hits_before, step if iterating else STEPS),
         figures,
         layout=(row, row, "curves curves") if iterating else (),
         formula=r" \quad \mathrm{against} \quad ".join(method.formula for method in methods),
@@ -105,14 +104,25 @@ def present(state: lt.State, comparison: SideBySide) -> lt.Frame:
         readouts=READOUTS.of(pair),
         warnings=[*prepared.warnings, *warnings],
         restated=_ALONE if alone else {},
-        hint="Drag the ring to turn the data. Then try another method."
+        hint="Drag the ring to turn the data. Then try another method, such as LDA."
         if alone
         else "Hover a point to find it on the other side. Play the steps, or drag the line." * iterating,
     )
 
 
-def _finding(state: lt.State, pair: PicturePair, step: int) -> str:
-    """The numbers with no verdict: one split of the rows cannot rank two methods."""
+def _against_the_data(name: str, prepared: Prepared, hits: lt.Floats, before: lt.Floats) -> str:
+    """The classes count as mixed if the loss is clear, and is over half of the data's lead on guessing."""
+    guessing, loss = guessing_accuracy(prepared.task), lt.Gap.of_misses(1 - hits, 1 - before)
+    now, then, chance = (lt.percent(float(each), 2) for each in (hits.mean(), before.mean(), guessing))
+    if loss.clear and loss.size > (before.mean() - guessing) / 2:
+        landing = f"{now} of held-out points land among their own, down from {then}"
+        return f"{name} mixes the classes: {landing}. Guessing gets {chance}."
+    landing = f"{now} of held-out points land among their own class, against {then} before"
+    return f"after {name}, {landing}. Guessing gets {chance}."
+
+
+def _finding(state: lt.State, pair: PicturePair, hits_before: lt.Floats | None, step: int) -> str:
+    """Two methods get their numbers with no verdict: one split of the rows cannot rank them."""
     names = [METHODS[state[side]].short for side in sides(state)]
     measures = [each.measures for each in (pair.left, pair.right)[: len(names)]]
     if not all(measures):
@@ -125,6 +135,8 @@ def _finding(state: lt.State, pair: PicturePair, step: int) -> str:
         finding = f"neighbors in the picture have trustworthiness {first}, where 1 is perfect"
     if second:
         finding = f"with {names[0]}, {finding}; with {names[1]}, {second[0]}."
+    elif pair.left.hits is not None and hits_before is not None:
+        finding = _against_the_data(names[0], pair.prepared, pair.left.hits, hits_before)
     else:
         columns = pair.prepared.solid.columns
         done = f"flattens {columns:,} dimensions to 2" if columns > 2 else "redraws the 2 dimensions"
@@ -229,7 +241,7 @@ LAB = lt.Lab(
         ),
     ),
     opening={"data": "stack", "right": NOTHING},
-    view=plain_view(),
+    view=lt.View(lines=("finding", "about", "hint")),
     adjust=adjust,
     about=lt.about_table,
 )

@@ -15,6 +15,9 @@ from .fields import SIDES, sides
 from .methods import METHODS, Method
 from .preparing import Prepared, prepare
 
+_QUICKLY_MEASURED = 10_000
+"""With more values than this, the picture is shown while the data's own neighbors are found."""
+
 
 @dataclass(frozen=True, eq=False)
 class Embedding:
@@ -22,6 +25,10 @@ class Embedding:
     """Moved and scaled evenly to fill the square from −1 to 1, which changes no point's neighbors."""
     measures: Mapping[str, float | None] = field(default_factory=dict)
     """By the names of the curves. None of them is there before the picture is measured."""
+    hits: lt.Floats | None = None
+    """Whether each held-out row lands among its own class."""
+    discarded: lt.Floats | None = None
+    """The direction in the data's box along which the picture does not change, if there is just one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +36,8 @@ class SideBySide:
     prepared: Prepared
     runs: tuple[Sequence[Embedding], ...]
     """Each method's steps so far, which may be none."""
+    hits_before: lt.Floats | None = None
+    """As an embedding's, in the data itself. A lone method is judged against them."""
 
 
 def _framed(positions: lt.Floats) -> lt.Floats:
@@ -51,12 +60,13 @@ def _embeddings(
     try:
         for snapshot in method.run(replace(task, progress=progress)):
             positions = snapshot.positions
+            hits = quality.neighbor_hits(task, positions) if prepared.classified else None
             measures = {
                 "objective": snapshot.objective,
                 "trustworthiness": trustworthiness(positions),
-                "accuracy": quality.neighbor_accuracy(task, positions) if prepared.classified else None,
+                "accuracy": None if hits is None else float(hits.mean()),
             }
-            yield Embedding(_framed(positions), measures)
+            yield Embedding(_framed(positions), measures, hits, prepared.solid.discarded(positions))
     except UnsuitableData as error:
         raise lt.InputError(f"{method.label} cannot be used on this data: {error}.") from None
 
@@ -96,4 +106,13 @@ def compute(inputs: lt.State, context: lt.Context) -> SideBySide:
                 del pending[method]
         if pending:
             context.progress(done(), "Training", comparison)
-    return comparison()
+    if len(methods) > 1 or not prepared.classified:
+        return comparison()
+    stage = context.stage("Measuring the data", partial=comparison)
+    return replace(comparison(), hits_before=context.memo(_hits_before, prepared, stage, keep=1))
+
+
+def _hits_before(prepared: Prepared, progress: Progress) -> lt.Floats:
+    if prepared.task.rows.size > _QUICKLY_MEASURED:
+        progress(0)
+    return quality.neighbor_hits(prepared.task, prepared.task.rows)

@@ -27,6 +27,17 @@ class Solid:
     columns: int
     """How many the data has."""
 
+    def discarded(self, positions: lt.Floats) -> lt.Floats | None:
+        """The unit vector that these positions ignore, if they are a flat view of all three columns."""
+        if self.columns != 3:
+            return None
+        places, picture = self.places - self.places.mean(axis=0), positions - positions.mean(axis=0)
+        weights, _, rank, _ = np.linalg.lstsq(places, picture)
+        normal = np.cross(*weights.T)
+        length = np.linalg.norm(normal)
+        flat = np.abs(places @ weights - picture).max() <= 1e-9 * np.ptp(picture)
+        return normal / length if flat and rank == 3 and length > 1e-9 * (weights**2).sum() else None
+
 
 def solid(values: lt.Floats, names: tuple[str, ...], classes: lt.Rows) -> Solid:
     """Of more than three columns, those with the greatest share of their variance between the classes."""
@@ -43,7 +54,18 @@ def turn_at(drag: lt.Gesture, turn: int) -> float:
     return front if abs(turn) <= 90 else float(np.copysign(180, front)) - front
 
 
-def solid_figure(data: Solid, cloud: PointCloud, turn: int) -> lt.Figure:
+def _discarded_marks(direction: lt.Floats, turn: int) -> list[lt.Mark]:
+    """An arrow each way from the box's center, named at the upper one."""
+    x, y = _seen(np.outer([1, -1], direction) * np.copysign(1.1, direction[2]), turn).T
+    return [
+        lt.Arrows("discarded", [0, 0], [0, 0], x, y, reveals=True),
+        lt.Text(
+            "discarded-name", x[0], y[0], "Direction discarded", rise="above", gap=6, bold=True, reveals=True
+        ),
+    ]
+
+
+def solid_figure(data: Solid, cloud: PointCloud, turn: int, discarded: lt.Floats | None) -> lt.Figure:
     edges = _seen(_CORNERS, turn)[_EDGES]
     floor = _seen(_CORNERS[[0, 2, 6, 4]], turn)
     named = _seen(np.array([[0, -1, -1.2], [-1, 0, -1.2], [-1, 1, 1.12]])[: len(data.names)], turn)
@@ -52,6 +74,7 @@ def solid_figure(data: Solid, cloud: PointCloud, turn: int) -> lt.Figure:
         lt.Line("box", edges[..., 0], edges[..., 1], role="muted", weight="hair", opacity=0.6),
         *cloud.marks(_seen(data.places, turn), link="rows"),
         lt.Text("columns", named[:, 0], named[:, 1], data.names, role="muted", size="small", spread=True),
+        *([] if discarded is None else _discarded_marks(discarded, turn)),
         lt.Handles("turn", *_seen(_GRIP, turn)),
     ]
     shown = f"{len(data.names)} of {data.columns:,}" if data.columns > 3 else str(data.columns)

@@ -34,6 +34,7 @@ _EXPERIMENTS = (ACCURACY, ONE_TERM, TWO_SCORES, BAG_OF_WORDS, TYPED_COUNTS)
 _OPENING = lt.View(
     ("documents", "accuracy"),
     controls=controls_but(_EXPERIMENTS, (fields.CLASSIFIER, fields.SEARCH)),
+    lines=("finding", "about", "hint"),
 )
 _IN_FULL = lt.View()
 LAB = lt.Lab(
@@ -55,7 +56,7 @@ LAB = lt.Lab(
             _IN_FULL,
         ),
         lt.Preset("one-term", "One term, worked out", {"term": "flowers", "score": "chi2"}, _IN_FULL),
-        lt.Preset("bag-of-words", "A sentence as a bag of words", {"view": "sentence"}),
+        lt.Preset("bag-of-words", "A sentence as a bag of words", {"view": "sentence"}, _IN_FULL),
         lt.Preset(
             "exercise-18",
             "χ² of “export” in news about poultry (Manning et al.)",

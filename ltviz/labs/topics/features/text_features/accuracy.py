@@ -19,6 +19,7 @@ _STYLES: dict[str, tuple[str, lt.Dash]] = {
     "pmi": ("Pointwise MI", "dotted"),
     "chi2": ("χ²", "dash-dot"),
 }
+_BEST = {"df": "most common", "ig": "most informative"}
 
 
 def _accuracy(losses: lt.Floats | None) -> float | None:
@@ -66,13 +67,12 @@ def present(state: lt.State, result: Accuracies) -> lt.Frame:
 
 def _figure(state: lt.State, result: Accuracies) -> lt.Figure:
     selection, chosen = result.selection, result.selection.ranking.score
-    marks: list[lt.Mark] = [
-        lt.Rule(
-            "majority", "y", result.majority, role="muted", dash="dotted", label="Guessing the largest class"
-        )
-    ]
     alone = not state[fields.ALL_SCORES]
-    styles: dict[str, tuple[str, lt.Dash]] = {chosen: ("With the terms kept", "solid")} if alone else _STYLES
+    guessing = "Guessing" if alone else "Guessing the largest class"
+    marks: list[lt.Mark] = [
+        lt.Rule("majority", "y", result.majority, role="muted", dash="dotted", label=guessing)
+    ]
+    styles: dict[str, tuple[str, lt.Dash]] = {chosen: ("Accuracy", "solid")} if alone else _STYLES
     for score, (label, dash) in styles.items():
         curve = result.curve(score)
         sizes, accuracies = list(curve), np.array([*curve.values()])
@@ -83,7 +83,7 @@ def _figure(state: lt.State, result: Accuracies) -> lt.Figure:
         )
         if score == chosen and curve:
             low, high = clopper_pearson(accuracies * result.sampled, result.sampled)
-            marks.append(lt.Band("interval", sizes, low, high, role=role, label="95% interval" * (not alone)))
+            marks.append(lt.Band("interval", sizes, low, high, role=role, label="95% interval"))
     marks.append(lt.Rule("kept", "x", selection.kept, role="accent", sets=fields.TERMS))
     if result.losses is not None:
         at = [selection.kept], [accuracy_of(result.losses)]
@@ -101,21 +101,23 @@ def _figure(state: lt.State, result: Accuracies) -> lt.Figure:
 
 def _finding(result: Accuracies, classifier: str, *, comparing: bool) -> str:
     selection, vocabulary = result.selection, len(result.selection.corpus.terms)
-    score = f" by {score_name(selection.ranking)}" * comparing
-    kept = f"the top {selection.kept:,} of {vocabulary:,} terms{score}"
+    kept = f"the top {selection.kept:,} of {vocabulary:,} terms by {score_name(selection.ranking)}"
+    if not comparing:
+        best = _BEST.get(selection.ranking.score, "highest-scoring")
+        kept = f"only the {selection.kept:,} {best} of {vocabulary:,} terms"
     if selection.kept == vocabulary:
         kept = f"the whole vocabulary of {lt.count(vocabulary, 'term')}"
     if result.losses is None:
         return f"Testing {classifier} with {kept}…"
-    accuracy, guessing = lt.percent(accuracy_of(result.losses)), lt.percent(result.majority)
+    accuracy = lt.percent(accuracy_of(result.losses))
     finding = f"With {kept}, {classifier} gets {accuracy} of the test documents right"
     if not comparing:
-        finding = f"With {kept}, {classifier} names the right class for {accuracy} of new documents"
+        finding = f"With {kept}, {accuracy} of new documents get the right class"
     if selection.kept == vocabulary or result.losses_all_terms is None:
-        return finding + "." + f" Guessing gets {guessing}." * (not comparing)
+        return finding + "."
     with_all = lt.percent(accuracy_of(result.losses_all_terms))
     if not comparing:
-        return f"{finding}. All terms get {with_all}, and guessing gets {guessing}."
+        return f"{finding}; with all, {with_all}."
     gap = lt.Gap.of_misses(result.losses, result.losses_all_terms)
     gain = lt.Gap.of_misses(result.losses_all_terms, result.losses)
     verdict = lt.beats("Keeping all", "selecting", gap) or lt.beats("Selecting", "keeping all", gain)

@@ -71,7 +71,7 @@ def _read(inputs: lt.State, context: lt.Context) -> Documents:
         raise lt.InputError(f"The training documents in {lt.quoted(text)} hold no words, stop words aside.")
     corpus = Corpus.of(counts, terms, np.r_[train_labels, test_labels], len(train), progress)
     classes = tuple(names[code] for code in known)
-    shown = specimens(corpus, texts, train_labels, classes)
+    shown = specimens(corpus, texts, train_labels, classes, stop_words)
     return Documents(corpus, classes, stop_words, tuple(warnings), shown)
 
 

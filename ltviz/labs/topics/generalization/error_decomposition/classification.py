@@ -17,8 +17,6 @@ from ltviz.model.generalization.error_parts import (
     NoisyBoundaries,
     class_size,
     decompose,
-    error,
-    minimize,
     minimizers_errors,
     tally,
 )
@@ -26,7 +24,7 @@ from ltviz.model.progress import Progress
 
 from . import nested
 from .fields import ALONG, AVERAGE, BOUNDARIES, BUDGET, CAPACITY, NOISE, PROBLEM, TRIALS, N
-from .parts import ESTIMATION, FORMULA, READOUTS, TrueErrors, parts_figure, stacked
+from .parts import CAUSES, ESTIMATION, FORMULA, READOUTS, TrueErrors, parts_figure, stacked
 
 _SWEPT = {"capacity": CAPACITY, "n": N, "budget": BUDGET}
 _SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 45, 60, 80, 100, 150, 200, 300, 500, 700, 1000, 2000, 5000)
@@ -48,8 +46,6 @@ class Sampled:
     """For this sample and these settings."""
     minimizers: tuple[float, float]
     """The least and greatest true error that the minimizer could have, as ties in training error may fall."""
-    best_errors: lt.Floats
-    """The least true error at each capacity."""
     position: int
     positions: list[int]
     sweep: ErrorLevels
@@ -132,11 +128,6 @@ def _totals(
     return _run(problem, seed, settings, trials)[0]
 
 
-def _best_errors(problem: NoisyBoundaries) -> lt.Floats:
-    capacities = np.arange(CAPACITY.high + 1)
-    return error(minimize(np.tile(problem.masses, (len(capacities), 1, 1)), capacities), problem.masses)
-
-
 def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
     problem, seed, swept = _problem(inputs), inputs[lt.SEED], _SWEPT[inputs[ALONG]]
 
@@ -151,7 +142,6 @@ def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
     minimizers = float(levels.found), float(levels.found)
     if levels.found_training > levels.minimizer_training:
         minimizers = minimizers_errors(problem, tally(x, labels), inputs[CAPACITY])
-    best_errors = context.memo(_best_errors, problem)
     here = (
         problem,
         inputs[CAPACITY],
@@ -160,7 +150,6 @@ def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
         classifiers[:, 0],
         levels,
         minimizers,
-        best_errors,
         inputs[swept],
     )
     totals, done = list[lt.Floats](), 0
@@ -275,9 +264,9 @@ def _finding(sampled: Sampled) -> str:
     span = " to ".join(dict.fromkeys([lt.percent(least), lt.percent(most)]))
     if beats := lt.beats("stopping early", "every minimizer", lt.Gap.between(least, errors.found)):
         return f"{start}. Optimization error is negative: {beats}, at {span}."
-    start += f", against a Bayes error of {lt.percent(errors.bayes)}"
+    start += f", and the best possible has {lt.percent(errors.bayes)}"
     if {replace(errors, minimizer=each).clearly_largest for each in (least, most)} == {errors.largest}:
-        return f"{start}; {errors.largest} error adds the most."
+        return f"{start}. The main reason for the gap is {CAUSES[errors.largest]}."
     return (
         f"{start}."
         if least == most
@@ -301,7 +290,7 @@ def _present(state: lt.State, sampled: Sampled) -> lt.Frame:
                 training,
             ),
             *_sweep_figures(state, sampled),
-            nested.figure(sampled.capacity, sampled.best_errors, errors),
+            nested.figure(sampled.capacity, errors),
         ],
         layout=("classifiers parts", "sweep bound"),
         formula=FORMULA,
@@ -321,7 +310,7 @@ def _react(state: lt.State, sampled: Sampled, gesture: lt.Gesture) -> lt.Changes
 
 CLASSIFICATION = lt.Experiment(
     when={"problem": ("classification",)},
-    hint="Drag a ring, or raise k, n and the budget to see which part each one shrinks.",
+    hint="Raise k, n or the budget, or drag a ring, to see which part each one shrinks.",
     fields=(PROBLEM, CAPACITY, N, BUDGET, ALONG, AVERAGE, lt.SEED, NOISE, BOUNDARIES),
     figures={"classifiers": {}, "parts": {}, "sweep": {}, "bound": {}, "nested": {}},
     readouts=_READOUTS,

@@ -22,6 +22,12 @@ APPROXIMATION = Part("Approximation", "c8")
 ESTIMATION = Part("Estimation", "c6")
 OPTIMIZATION = Part("Optimization", "c7")
 PARTS = (APPROXIMATION, ESTIMATION, OPTIMIZATION)
+CAUSES = {
+    "bayes error": "noisy labels",
+    "approximation": "a limited class",
+    "estimation": "a limited sample",
+    "optimization": "a limited search",
+}
 FORMULA = (
     r"R(\hat h) = R_\mathrm{Bayes} + \mathrm{approximation} + \mathrm{estimation} + \mathrm{optimization}"
 )

@@ -1,6 +1,7 @@
 """Random signs on the user's points, the best fit to them, and the running mean of its correlation."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -199,13 +200,13 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
             f"Beyond {MOST_ENUMERATED} points the complexity is estimated, from {MOST_DRAWS:,} draws."
         )
     about = "at least " if fit.partial else "about " if estimated else ""
-    matched, complexity = (about + lt.number(each) for each in (fit.mean_matched, fit.complexity))
+    matched = about + lt.number(fit.mean_matched)
     return lt.Frame(
         f"On average, {plural} can match {matched} of {lt.count(n, 'random sign')}. "
-        f"On a scale from 0 (half) to 1 (all), their Rademacher complexity is {complexity}.",
+        "The better a class fits pure noise, the less a good fit proves.",
         [
             _running(fit.draws, draws, None if fit.partial else massart(fit.labelings, n)),
-            _matches(fit, matched),
+            _matches(fit, about),
         ],
         formula=r"\mathrm{Rad}_S = \mathrm{\mathbb{E}}_\sigma \; \mathrm{max}_h \,"
         r" \frac{1}{n} \, \Sigma_i \, \sigma_i h(x_i)",
@@ -215,26 +216,38 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
     )
 
 
-def _matches(fit: Fit, average: str) -> lt.Figure:
+def _scale(fit: Fit, about: str, top: float) -> list[lt.Mark]:
+    """A ruler over the bars, on which the average number of signs matched reads as the complexity."""
+    ends, at, height = [fit.n / 2, fit.n], fit.mean_matched, 0.84 * top
+    text = partial(lt.Text, role="truth", gap=10, backed=False)
+    title = f"Rademacher complexity: {about}{lt.number(fit.complexity)}"
+    return [
+        lt.Line("average", [at, at], [0, height], role="truth"),
+        lt.Line("scale", ends, [height, height], role="truth", dash="solid", dots=True),
+        lt.Points("complexity", [at], [height], role="truth", symbol="diamond", size=14),
+        text("scale-name", 0.75 * fit.n, 0.97 * top, title, bold=True),
+        text(
+            "scale-ends",
+            ends,
+            [height, height],
+            ["0: chance", "1: fits anything"],
+            rise="above",
+            size="small",
+        ),
+        text("average-name", at, height, "Long-run average", align="right", rise="below", size="small"),
+    ]
+
+
+def _matches(fit: Fit, about: str) -> lt.Figure:
     """A bar for each number of signs that the best fit matched, with the draw on show on top of its own."""
     n, draws = fit.n, fit.index + 1
     matched = np.rint(n * (1 + fit.draws.correlations) / 2).astype(int)
     counts, latest = np.bincount(matched[:draws], minlength=n + 1), matched[fit.index]
-    top = max(lt.nice_range([0, 1.15 * counts.max()])[1], 10)
+    top = max(lt.nice_range([0, 1.35 * counts.max()])[1], 10)
     marks = [
         lt.Bars("counts", np.arange(n + 1), counts, role="fit", opacity=0.45),
         lt.Points("latest", [latest], [counts[latest]], role="fit", size=13, label="This draw"),
-        lt.Rule("average", "x", fit.mean_matched, role="truth", weight="normal"),
-        lt.Text(
-            "average-name",
-            fit.mean_matched,
-            0.96 * top,
-            f"Long-run average: {average}",
-            role="truth",
-            align="right",
-            gap=6,
-            bold=True,
-        ),
+        *_scale(fit, about, top),
     ]
     axes = (
         lt.Axis(f"Signs matched, of {n}", min(matched.min(), n // 2) - 0.6, n + 0.6, integer=True),
