@@ -11,6 +11,7 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeAlias
 
 import numpy as np
@@ -18,6 +19,7 @@ from numpy.typing import NDArray
 
 from ltviz.model.arrays import Floats
 from ltviz.model.bounds.binomial import ln_cdf
+from ltviz.model.bounds.roots import falling_root
 from ltviz.model.capacity.growth import LN_GROWTH
 
 Values: TypeAlias = float | Floats
@@ -27,6 +29,9 @@ EXACT_UP_TO = 10**14
 
 _LN2 = math.log(2)
 _BELOW_ONE = 1 - 2**-53
+_CERTAIN = 40.0
+"""A rate r at which 1 − e^(−r) rounds to 1."""
+_LN_TINY = -600.0
 
 
 @dataclass(frozen=True)
@@ -216,45 +221,41 @@ class ExactBinomial(Bound):
     """δ = |H|·P(Binomial(n, ε) ≤ k), for the error of any hypothesis with at most k training errors.
 
     For one hypothesis, ε is the one-sided Clopper–Pearson limit (Langford 2005).
+
+    With the rate r = −ln(1 − ε), the tail lies between those of Poisson counts with means nr and (n − k)r,
+    which brackets each root closely.
     """
 
     def epsilon(self, capacity: Capacity, n: Values, delta: Values) -> Values:
-        high = np.minimum(self._enough_expected(capacity, delta) / n, _BELOW_ONE)
-        root = self._root(lambda p, size: ln_cdf(capacity.errors, size, p), 1e-300, high, n, capacity, delta)
+        def chance(rate: Floats) -> Floats:
+            return np.minimum(-np.expm1(-rate), _BELOW_ONE)
+
+        k, goal = capacity.errors, np.log(delta) - capacity.ln_size
+        few, enough = _poisson_means(k, goal)
+        ends = np.minimum(few / n, _CERTAIN), np.minimum(enough / np.maximum(n - k, 1e-9), _CERTAIN)
+        rate = falling_root(lambda at, size: ln_cdf(k, size, chance(at)), n, goal, ends)
         # With no root below 1, even an error of 1 cannot be ruled out.
-        return np.where(np.isnan(root), 1.0, root)
+        return np.where(np.isnan(rate), 1.0, chance(rate))
 
     def ln_delta(self, capacity: Capacity, n: Values, epsilon: Values) -> Values:
         return capacity.ln_size + ln_cdf(capacity.errors, n, epsilon)
 
     def size(self, capacity: Capacity, epsilon: Values, delta: Values) -> Values:
-        errors, high = capacity.errors, self._enough_expected(capacity, delta) / epsilon
-        return self._root(lambda size, p: ln_cdf(errors, size, p), errors, high, epsilon, capacity, delta)
+        k, goal, rate = capacity.errors, np.log(delta) - capacity.ln_size, -np.log1p(np.negative(epsilon))
+        few, enough = _poisson_means(k, goal)
+        return falling_root(partial(ln_cdf, k), epsilon, goal, (np.maximum(few / rate, k), enough / rate + k))
 
-    def _enough_expected(self, capacity: Capacity, delta: Values) -> Values:
-        """A value of nε that Chernoff's bound already accepts, which brackets the root."""
-        return np.multiply(2, capacity.errors + capacity.ln_size - np.log(delta))
 
-    def _root(
-        self,
-        ln_tail: Callable[[Floats, Floats], Floats],
-        low: float,
-        high: Values,
-        other: Values,
-        capacity: Capacity,
-        delta: Values,
-    ) -> Floats:
-        from scipy.optimize.elementwise import find_root
+def _poisson_means(k: int, goal: Values) -> tuple[Floats, Floats]:
+    """Just below and just above the mean of a Poisson count whose ln P(X ≤ k) is `goal`.
 
-        def excess(unknown: Floats, *fixed: Floats) -> Floats:
-            given, goal = fixed
-            return ln_tail(unknown, given) - goal
+    Where that probability is too small for a float, Chernoff's bound gives the upper one.
+    """
+    from scipy.special import gammainccinv
 
-        bracket = np.asarray(low, dtype=float), np.asarray(high)
-        fixed = other, np.log(delta) - capacity.ln_size
-        # A curve is only drawn, and the last digits take half of the steps.
-        precision = 1e-5 if np.ndim(high) else 4 * float(np.finfo(float).eps)
-        return np.asarray(find_root(excess, bracket, args=fixed, tolerances={"xrtol": precision}).x)
+    mean = gammainccinv(k + 1, np.exp(np.maximum(goal, _LN_TINY)))
+    above = np.where(goal < _LN_TINY, k - goal + np.sqrt(goal * (goal - 2 * k)), mean)
+    return mean * (1 - 1e-6), above * (1 + 1e-6)
 
 
 @dataclass(frozen=True)
