@@ -15,7 +15,7 @@ _MOST_AT_ONCE = 400_000
 
 @dataclass(frozen=True, kw_only=True)
 class BaggedTrees(Learner):
-    randomized, effort = True, 4
+    randomized, effort = True, 8
     depth: int
     bootstrap: bool = True
     """Without it each tree sees the whole sample, which is what bagging is compared with."""
@@ -79,22 +79,27 @@ def grow_trees(x: Floats, y: Floats, depth: int) -> tuple[Rows, Floats, Floats]:
     """
     n, inputs, values = x.shape[1], x.ravel(), y.ravel()
     sums = np.concatenate([[0.0], np.cumsum(values)])
-    starts = np.arange(x.size) % n == 0
-    distinct, rounding = np.diff(inputs, prepend=np.inf) > 0, 1e-16 * np.abs(values).max() ** 2
+    starts = np.arange(x.size + 1) % n == 0
+    cuts = np.flatnonzero((inputs[1:] > inputs[:-1]) & ~starts[1:-1]) + 1
+    rounding = 1e-16 * np.abs(values).max() ** 2
     for level in range(depth + 1):
-        firsts = np.flatnonzero(starts)
-        sizes = np.diff(firsts, append=x.size)
+        bounds = np.flatnonzero(starts)
+        firsts, stops = bounds[:-1], bounds[1:]
+        sizes = stops - firsts
         means = np.add.reduceat(values, firsts) / sizes
-        cuts = np.flatnonzero(distinct & ~starts)
         if level == depth or not cuts.size:
             break
-        leaf = np.cumsum(starts)[cuts] - 1
-        left, size = cuts - firsts[leaf], sizes[leaf]
-        gains = (sums[cuts] - sums[firsts[leaf]] - left * means[leaf]) ** 2 * size / (left * (size - left))
-        opening = np.flatnonzero(np.diff(leaf, prepend=-1))
-        best = np.repeat(np.maximum.reduceat(gains, opening), np.diff(opening, append=cuts.size))
-        winners = np.where(gains >= best * EQUALLY_GOOD - rounding, cuts, x.size)
-        starts[np.minimum.reduceat(winners, opening)] = True
-    stops = firsts + sizes
+        leaf = np.cumsum(starts, dtype=np.int32).take(cuts) - 1
+        first, size = firsts.take(leaf), sizes.take(leaf)
+        left = cuts - first
+        gains = (sums.take(cuts) - sums.take(first) - left * means.take(leaf)) ** 2
+        gains *= size / (left * (size - left))
+        best = np.zeros(len(firsts))
+        np.maximum.at(best, leaf, gains)
+        good = np.flatnonzero(gains >= (best * EQUALLY_GOOD - rounding).take(leaf))
+        leftmost = np.ones(len(good), dtype=bool)
+        leftmost[1:] = leaf[good[1:]] != leaf[good[:-1]]
+        starts[cuts[good[leftmost]]] = True
+        cuts = cuts[~starts.take(cuts)]
     edges = np.where(stops % n, split_between(inputs[stops - 1], inputs.take(stops, mode="clip")), np.inf)
     return firsts // n, edges, means
