@@ -24,6 +24,8 @@ CASES = [
     ("classification", None, {"n": 400}, "of 400 training points wrong."),
     ("classification", None, SVM, "Fitting the SVM"),
     ("feature-selection", "forward", {}, "Meanwhile"),
+    ("pca-image", "color", {}, "rough preview"),
+    ("pca-image", None, {"patch": 21, "components": 0, "detail": "patch"}, "rough preview"),
 ]
 
 

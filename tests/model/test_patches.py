@@ -6,7 +6,7 @@ import pytest
 from sklearn.decomposition import PCA
 
 from ltviz.model.pca import patches
-from ltviz.model.pca.thumbnails import Thumbnail
+from ltviz.model.pca.thumbnails import Thumbnail, few_patches, fit_few
 
 
 def contrasty(shape):
@@ -102,3 +102,21 @@ def test_a_thumbnail_has_the_pixels_of_the_whole_reconstruction(shape, patch, co
     assert small.pixels.size < pixels.size / 2
     np.testing.assert_allclose(small.pixels.astype(int), whole.pixels[places], atol=1)
     np.testing.assert_allclose(small.error.astype(int), whole.error[places], atol=1)
+
+
+@pytest.mark.parametrize(("shape", "patch"), [((301, 200), 12), ((90, 140, 3), 2), ((8, 2000), 7)])
+def test_a_preview_has_the_components_of_some_whole_patches(shape, patch):
+    pixels = np.random.default_rng(0).integers(256, size=shape, dtype=np.uint8)
+    few = few_patches(pixels, patch)
+    basis, model = fit_few(few), PCA(5, svd_solver="full").fit(few.astype(float))
+    assert set(map(bytes, few)) <= set(map(bytes, patches.cut(pixels, patch)))
+    np.testing.assert_allclose(basis.variances[:5], model.explained_variance_)
+    np.testing.assert_allclose(
+        basis.axes[:5], model.components_ * np.sign(model.components_[:, :1]), atol=1e-8
+    )
+
+
+def test_the_preview_of_a_flat_picture_is_flat():
+    pixels = np.full((400, 400), 77, np.uint8)
+    basis = fit_few(few_patches(pixels, 20))
+    assert basis.rank == 0 and (Thumbnail(pixels, 20, basis, 6).rebuilt(6).pixels == 77).all()

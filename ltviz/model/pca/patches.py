@@ -42,12 +42,22 @@ def stored_numbers(pixels: Pixels, patch: int, components: int) -> int:
 
 def cut(pixels: Pixels, patch: int) -> Pixels:
     """One row per patch, in reading order."""
-    short = [(0, -side % patch) for side in pixels.shape[:2]]
-    if any(after for _, after in short):
-        pixels = np.pad(pixels, short + [(0, 0)] * (pixels.ndim - 2), mode="edge")
+    pixels = _filled(pixels, patch)
     return _swap(pixels, len(pixels) // patch, patch, pixels.shape[1] // patch).reshape(
         -1, dimensions(pixels, patch)
     )
+
+
+def _filled(pixels: Pixels, patch: int) -> Pixels:
+    """With the last row and column repeated up to whole patches. On a strip, `np.pad` takes far longer."""
+    height, width, *channels = pixels.shape
+    if not (height % patch or width % patch):
+        return pixels
+    filled = np.empty((height + -height % patch, width + -width % patch, *channels), np.uint8)
+    filled[:height, :width] = pixels
+    filled[:height, width:] = pixels[:, -1:]
+    filled[height:] = filled[height - 1]
+    return filled
 
 
 def _paste(patches: Pixels, patch: int, target: Pixels) -> None:
@@ -87,6 +97,7 @@ def fit(pixels: Pixels, patch: int, progress: Progress = unreported) -> pca.Comp
         raise ValueError("The picture holds no whole patch.")
     whole = pixels[: len(pixels) // patch * patch, : pixels.shape[1] // patch * patch]
     first = np.eye(1, d)[0]
+    progress(0)
     if 2 * n < d:
         progress(0.5)
         return pca.fit(cut(whole, patch).astype(float), complete=True).toward(first)

@@ -1,7 +1,8 @@
 """A photograph cut into patches, each squeezed into a few numbers and rebuilt."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -25,12 +26,15 @@ from ltviz.labs.common.figures.spectrum import (
 from ltviz.labs.common.fitting.views import plain_view, with_everything
 from ltviz.model.pca import patches
 from ltviz.model.pca.components import Components
-from ltviz.model.pca.thumbnails import MOST_COMPONENTS, Thumbnail
+from ltviz.model.pca.thumbnails import FEW_PATCHES, MOST_COMPONENTS, Thumbnail, few_patches, fit_few
 from ltviz.model.progress import Progress
 
 LARGEST_PATCH = 32
 ERROR_LEVELS = (0, 64)
 _QUICK_NUMBERS, _KEPT_SECONDS = 2_000_000, 0.01
+# From this many numbers in a patch, the decomposition is slow however small the picture.
+_SLOW_PATCH = 400
+_PREVIEW_PIXELS = 100_000
 _LARGE_HINT = "Move k to keep more numbers or fewer. Click the photograph to see one patch built up."
 
 DATA = lt.Data(
@@ -91,17 +95,22 @@ class Compression:
     whole_patches: int
     stored_numbers: int
     gallery: list[lt.Mark]
+    previewed: int = 0
+    """In a preview, how many of the patches the basis comes from."""
 
     @property
     def ratio(self) -> float:
         return self.numbers / self.stored_numbers
+
+    def needed(self, share: float) -> int | None:
+        return None if self.previewed else self.basis.needed(share)
 
 
 READOUTS = lt.Readouts[Compression](
     lt.Readout(
         "variance_kept",
         "Variance kept",
-        lambda c: c.basis.kept(c.components) if c.basis.rank else None,
+        lambda c: "…" if c.previewed else c.basis.kept(c.components) if c.basis.rank else None,
         shown=True,
         percent=True,
     ),
@@ -117,8 +126,8 @@ READOUTS = lt.Readouts[Compression](
     lt.Readout("dimensions", "Numbers in a patch", lambda c: len(c.basis.axes)),
     lt.Readout("whole_patches", "Whole patches", lambda c: c.whole_patches),
     lt.Readout("stored_numbers", "Numbers stored", lambda c: c.stored_numbers),
-    lt.Readout("components_for_95", "Components for 95% of the variance", lambda c: c.basis.needed(0.95)),
-    lt.Readout("components_for_99", "Components for 99% of the variance", lambda c: c.basis.needed(0.99)),
+    lt.Readout("components_for_95", "Components for 95% of the variance", lambda c: c.needed(0.95)),
+    lt.Readout("components_for_99", "Components for 99% of the variance", lambda c: c.needed(0.99)),
 )
 
 
@@ -137,13 +146,24 @@ def compute(inputs: lt.State, context: lt.Context) -> Compression:
         )
     d = patches.dimensions(pixels, patch)
     check_components(k, d, f"a {patch}×{patch} patch has {lt.count(d, 'number')}")
-    basis = context.memo(_basis, picture, patch, context.stage("Finding the eigenpatches"))
+    sizes = pixels.size, patches.whole_patches(pixels, patch), patches.stored_numbers(pixels, patch, k)
+
+    @cache
+    def preview() -> Compression:
+        few = few_patches(pixels, patch)
+        rough = fit_few(few)
+        rebuilt = Thumbnail(pixels, patch, rough, k, _PREVIEW_PIXELS).rebuilt(k)
+        return Compression(rough, k, rebuilt, *sizes, gallery_page(rough, _tiles(pixels, patch), 0), len(few))
+
+    # A few patches say little about the later components.
+    previews = (pixels.size > _QUICK_NUMBERS or d >= _SLOW_PATCH) and k < PAGE and sizes[1] > FEW_PATCHES
+    finding = context.stage("Finding the eigenpatches", partial=preview if previews else None)
+    basis = context.memo(_basis, picture, patch, finding)
     basis_was_kept = context.elapsed < _KEPT_SECONDS
     gallery = context.memo(gallery_page, basis, _tiles(pixels, patch), k // PAGE)
-    sizes = patches.whole_patches(pixels, patch), patches.stored_numbers(pixels, patch, k)
 
     def around(rebuilt: patches.Reconstruction) -> Compression:
-        return Compression(basis, k, rebuilt, pixels.size, *sizes, gallery)
+        return Compression(basis, k, rebuilt, *sizes, gallery)
 
     def small() -> Compression:
         return around(context.memo(Thumbnail, pixels, patch, basis, keep=1, by=basis).rebuilt(k))
@@ -158,11 +178,15 @@ def present(state: lt.State, compression: Compression) -> lt.Frame:
     basis, k = compression.basis, compression.components
     d, size = len(basis.axes), compression.numbers
     figures, layout = _figures(state, compression)
-    warnings = []
-    if 0 < basis.rank < k:
-        warnings.append(
+    warnings = tie_warnings(basis, k)
+    if compression.previewed:
+        figures = [f if f.id == "original" else replace(f, title=f"{f.title} (preview)") for f in figures]
+        warnings = []
+    elif 0 < basis.rank < k:
+        warnings.insert(
+            0,
             f"The {lt.count(compression.whole_patches, 'whole patch', 'whole patches')} vary in only "
-            f"{lt.count(basis.rank, 'direction')}; the later components are arbitrary."
+            f"{lt.count(basis.rank, 'direction')}; the later components are arbitrary.",
         )
     scores = compression.stored_numbers - (k + 1) * d
     return lt.Frame(
@@ -172,7 +196,7 @@ def present(state: lt.State, compression: Compression) -> lt.Frame:
         formula=r"\hat{x} = \mu + z_1 v_1 + \cdots + z_k v_k, \quad z_j = v_j^{\!\top\!}(x - \mu)",
         worked=f"Ratio: {size:,} / ({scores:,} scores + {k * d:,} basis + {d:,} mean)",
         readouts=READOUTS.of(compression),
-        warnings=[*warnings, *tie_warnings(basis, k)],
+        warnings=warnings,
         hint=_LARGE_HINT if state[DETAIL] == "none" else "",
         limits={COMPONENTS.name: (1, d)},
     )
@@ -180,6 +204,13 @@ def present(state: lt.State, compression: Compression) -> lt.Frame:
 
 def _finding(compression: Compression, patch: int) -> str:
     basis, k, d = compression.basis, compression.components, len(compression.basis.axes)
+    change = f"Each {patch}×{patch} patch is rebuilt from {lt.count(k, 'number')}"
+    change += f" instead of {d:,}" * (k < d)
+    if compression.previewed:
+        return (
+            f"{change}. This is a rough preview, with the components of only "
+            f"{compression.previewed} of the {compression.whole_patches:,} patches."
+        )
     if not basis.rank:
         alone = compression.whole_patches == 1
         cause = "Only one whole patch fits" if alone else "All whole patches are the same"
@@ -190,11 +221,7 @@ def _finding(compression: Compression, patch: int) -> str:
     cost = f"and takes {share} as many numbers in all, counting the components and the mean patch too"
     if compression.ratio <= 1:
         cost = "but with the basis and mean, nothing is saved"
-    return (
-        f"Each {patch}×{patch} patch is rebuilt from {lt.count(k, 'number')}"
-        f"{f' instead of {d:,}' * (k < d)}. That keeps "
-        f"{lt.percent(basis.kept(k))} of the variance, {cost}."
-    )
+    return f"{change}. That keeps {lt.percent(basis.kept(k))} of the variance, {cost}."
 
 
 def _tiles(pixels: patches.Pixels, patch: int) -> Tiles:
