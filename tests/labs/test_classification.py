@@ -194,7 +194,10 @@ def test_one_neighbor_tends_to_cover_and_harts_limit():
 def test_a_model_ties_with_itself_and_another_setting_can_beat_it():
     same = run(trials=10, rival="knn")
     assert same.readouts["tie_share"] == 1 and "beats" not in same.finding
-    assert "k = 5 beats k-NN with k = 1" in run(trials=10, rival="knn", rival_setting="5").finding
+    assert (
+        "5-nearest-neighbor rule beats the 1-nearest-neighbor rule"
+        in run(trials=10, rival="knn", rival_setting="5").finding
+    )
 
 
 def test_samples_of_a_table_leave_its_test_set_alone():

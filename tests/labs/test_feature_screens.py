@@ -226,7 +226,7 @@ def test_the_plain_classifier_page_has_the_numbers_of_the_full_one():
     plain, full = opened("classification"), ltviz.run("classification")
     assert plain.readouts == full.readouts
     assert plain.finding.endswith(
-        f"0% of these points wrong, but {percent(plain.readouts['test_error'])} of new ones."
+        f"0% of these points, but {percent(plain.readouts['test_error'])} of new ones."
     )
     assert {"bayes", "cross-validated"} <= marks(full, "errors").keys() - marks(plain, "errors").keys()
 

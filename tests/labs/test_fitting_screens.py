@@ -118,7 +118,7 @@ def test_the_bars_are_the_sizes_of_the_weights_with_and_without_ridge():
         np.polyfit(powers[:, 0], curve.y, 11)[-2::-1],
     )
     np.testing.assert_allclose([bars["weights"].value, bars["free"].value], np.abs([ridge, free]), rtol=1e-6)
-    assert f"from {number(np.abs(free).max())} to {number(np.abs(ridge).max())} in size" in result.finding
+    assert f"size from {number(np.abs(free).max())} to {number(np.abs(ridge).max())}." in result.finding
 
 
 def test_a_wild_polynomials_weights_stay_on_their_axis():

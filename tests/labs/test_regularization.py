@@ -316,3 +316,11 @@ def test_a_slow_fit_shows_its_weights_before_its_validation(model, monkeypatch):
     assert first.finding == f"{kept}. Validating…"
     with pytest.raises(InputError, match="still being fitted"):
         lab.react(state, early[0], Gesture("action", mark="least"))
+
+
+@pytest.mark.parametrize(
+    ("degree", "strength", "smooths"), [(11, 0.004, True), (11, 0, False), (2, 1e-6, False), (1, 10, False)]
+)
+def test_only_a_curve_that_bends_less_is_called_smoother(degree, strength, smooths):
+    settings = {"model": "polynomial", "penalty": "ridge", "n": 15, "degree": degree, "lambda": strength}
+    assert ("smooths" in ltviz.run("regularization", **settings).finding) == smooths

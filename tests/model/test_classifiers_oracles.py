@@ -282,3 +282,18 @@ def test_all_that_tie_with_the_last_neighbor_vote_in_a_large_sample(levels):
     voting = squares <= np.sort(squares)[:, 2:3]
     shares = NearestNeighbors().fit(x, y, 3).scores(x[:50])[:, 1]
     np.testing.assert_allclose(shares, voting @ y / voting.sum(axis=1), atol=1e-8)
+
+
+@pytest.mark.parametrize(("classes", "k"), [(2, 1), (4, 1), (2, 3), (2, 25)])
+def test_nearness_on_a_grid_picks_the_class_that_the_neighbors_vote_for(classes, k):
+    x, y, _ = sample(classes, inputs=2)
+    decision, xs, ys = NearestNeighbors().fit(x, y, k), np.linspace(-2, 5, 61), np.linspace(-1, 3, 43)
+    voted = KNeighborsClassifier(k).fit(x, y).predict(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2))
+    assert decision.has_nearness and np.array_equal(decision.nearness(xs, ys).argmax(axis=2).ravel(), voted)
+
+
+def test_nearness_is_not_offered_where_votes_can_tie():
+    x, y, _ = sample(inputs=2)
+    doubled, outvoted = (np.vstack([x, x[:1]]), np.append(y, 1 - y[0])), (x, 1.0 * (np.arange(N) == 0))
+    for points, k in (((x, y), 2), (sample(4, inputs=2)[:2], 3), (doubled, 1), (outvoted, 3)):
+        assert not NearestNeighbors().fit(*points, k).has_nearness

@@ -1,5 +1,6 @@
 """The class of most of the k nearest examples, and of all that are as near as the last. The setting is k."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -82,32 +83,61 @@ class _Voters:
                 predicted[possible, rows] = self.data.classes.take(won.T)
         return predicted
 
-    def tile_votes(self, xs: Floats, ys: Floats, k: int) -> Floats:
-        """The votes (classes, tiles, side²) on tiles whose scaled axes are (tiles, side).
+    @cached_property
+    def are_distinct(self) -> bool:
+        """So that distances tie only along lines, and not over whole areas."""
+        places = ((self.x - self.x[0]) / (np.ptp(self.x) or 1)).round(7)
+        return bool(np.diff(places[np.lexsort(places.T)], axis=0).any(axis=1).all())
 
-        Only examples about as far from a tile's middle as its kth nearest can differ between its points.
-        """
-        middles = np.column_stack([xs.min(axis=1) + xs.max(axis=1), ys.min(axis=1) + ys.max(axis=1)]) / 2
+    def tile_votes(self, xs: Floats, ys: Floats, k: int) -> Floats:
+        """The votes (classes, tiles, side²) on tiles whose scaled axes are (tiles, side)."""
+        sure, unsure = _candidates(self.distances, xs, ys, k)
+        along, up = _squared_gaps(self.x, unsure, xs, ys)
         size = np.maximum(np.abs(xs)[:, None], np.abs(ys)[..., None]).reshape(len(xs), -1)
-        ordered = self.distances(middles)
-        mask = _tag(ordered, np.arange(len(self.x)))
-        ordered.sort()
-        order = ordered.view(np.int64) & mask
-        kth = np.sqrt(ordered[:, k - 1 : k])
-        doubt = np.hypot(np.ptp(xs, axis=1), np.ptp(ys, axis=1))[:, None] + 1e-8 * kth + 1e-14 * size.max()
-        first = np.count_nonzero((ordered < np.maximum(kth - doubt, 0) ** 2).all(axis=0))
-        unsure = order[:, first : np.count_nonzero((ordered <= (kth + doubt) ** 2 + 1e-300).any(axis=0))]
-        along, up = (
-            (axis[..., None] - self.x[:, i].take(unsure)[:, None]) ** 2 for i, axis in enumerate((xs, ys))
-        )
         squares = (along[:, None] + up[:, :, None]).reshape(*size.shape, -1)
-        near = np.sort(squares)
-        np.less_equal(squares, _reach(near[..., k - 1 - first], size)[..., None], out=near)
-        members = self.data.members
-        sure = np.ones(first) @ members.take(order[:, :first], axis=0)
+        near, members = np.sort(squares), self.data.members
+        np.less_equal(squares, _reach(near[..., k - 1 - sure.shape[1]], size)[..., None], out=near)
+        certain = np.ones(sure.shape[1]) @ members.take(sure, axis=0)
         return np.asarray(
-            np.moveaxis(near @ members.take(unsure, axis=0), 2, 0) + sure.T[..., None], order="C"
+            np.moveaxis(near @ members.take(unsure, axis=0), 2, 0) + certain.T[..., None], order="C"
         )
+
+    def tile_nearness(self, xs: Floats, ys: Floats, k: int) -> Floats:
+        """Minus the squared distance to each class's kth nearest example, shaped like `tile_votes`."""
+        found = np.empty((len(self.sizes), len(xs), _TILE, _TILE))
+        for code, squares in enumerate(found):
+            own = self.x[self.data.codes == code]
+            sure, unsure = _candidates(Distances(own), xs, ys, k)
+            (along, up), rank = _squared_gaps(own, unsure, xs, ys), k - 1 - sure.shape[1]
+            if rank:
+                near = along[:, None] + up[:, :, None]
+                near.sort()
+                squares[:] = near[..., rank]
+            else:
+                # With the tiles last, NumPy's inner loops are long.
+                squares[:] = (along.T.copy()[:, :, None] + up.T.copy()[:, None]).min(axis=0).T
+        return -found.reshape(len(found), len(xs), -1)
+
+
+def _candidates(distances: Distances, xs: Floats, ys: Floats, k: int) -> tuple[Rows, Rows]:
+    """For each tile, the examples that are among the k nearest all over it, and those that may be.
+
+    Only examples about as far from a tile's middle as its kth nearest can differ between its points.
+    """
+    ordered = distances(np.column_stack([xs[:, 0] + xs[:, -1], ys[:, 0] + ys[:, -1]]) / 2)
+    mask = _tag(ordered, np.arange(ordered.shape[1]))
+    ordered.sort()
+    order, kth = ordered.view(np.int64) & mask, np.sqrt(ordered[:, k - 1 : k])
+    diagonal = np.hypot(xs[:, -1:] - xs[:, :1], ys[:, -1:] - ys[:, :1])
+    doubt = diagonal + 1e-8 * kth + 1e-14 * max(np.abs(xs).max(), np.abs(ys).max())
+    first = np.count_nonzero((ordered < np.maximum(kth - doubt, 0) ** 2).all(axis=0))
+    last = np.count_nonzero((ordered <= (kth + doubt) ** 2 + 1e-300).any(axis=0))
+    return order[:, :first], order[:, first:last]
+
+
+def _squared_gaps(x: Floats, rows: Rows, xs: Floats, ys: Floats) -> list[Floats]:
+    """Along each axis, from each tile to its own rows of x, as (tiles, side, rows)."""
+    return [(axis[..., None] - x[:, i].take(rows)[:, None]) ** 2 for i, axis in enumerate((xs, ys))]
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,22 +153,33 @@ class NeighborsDecision(Decision):
             scores[:, rows] = (votes / votes.sum(axis=0) + _TRACE * (_tied(votes) & (won == codes)))[..., 0]
         return scores.T
 
-    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+    def _by_tiles(
+        self, xs: Floats, ys: Floats, of_tiles: Callable[[Floats, Floats, int], Floats], k: int
+    ) -> Floats:
+        """As (classes, len(ys), len(xs))."""
         along, up = (
-            np.pad(axis, (0, -len(axis) % _TILE), "edge").reshape(-1, _TILE)
+            axis.take(np.arange(len(axis) + -len(axis) % _TILE), mode="clip").reshape(-1, _TILE)
             for axis in self.voters.scale.axes(xs, ys)
         )
         row, column = np.divmod(np.arange(len(up) * len(along)), len(along))
         parts = blocks(len(row), 8 * len(self.voters.x))
-        votes = np.hstack(
-            [self.voters.tile_votes(along[column[part]], up[row[part]], self.k) for part in parts]
-        )
-        votes = (
-            votes.reshape(-1, len(up), len(along), _TILE, _TILE)
-            .swapaxes(2, 3)
-            .reshape(-1, up.size, along.size)
-        )
-        votes = votes[:, : len(ys), : len(xs)]
+        tiles = np.hstack([of_tiles(along[column[part]], up[row[part]], k) for part in parts])
+        whole = tiles.reshape(-1, len(up), len(along), _TILE, _TILE).swapaxes(2, 3)
+        return whole.reshape(-1, up.size, along.size)[:, : len(ys), : len(xs)]
+
+    @property
+    def has_nearness(self) -> bool:
+        """Whether the vote always goes to the class that is first to have a majority of k."""
+        sizes = self.voters.sizes
+        decisive = self.k == 1 or (self.k % 2 == 1 and len(sizes) == 2)
+        return bool(decisive and sizes.min() > self.k // 2 and self.voters.are_distinct)
+
+    def nearness(self, xs: Floats, ys: Floats) -> Floats:
+        """Scores like `on_grid` that do not jump, so that interpolating them gives straight edges."""
+        return np.moveaxis(self._by_tiles(xs, ys, self.voters.tile_nearness, self.k // 2 + 1), 0, 2)
+
+    def on_grid(self, xs: Floats, ys: Floats) -> Floats:
+        votes = self._by_tiles(xs, ys, self.voters.tile_votes, self.k)
         scores, (row, column) = np.moveaxis(votes / votes.sum(axis=0), 0, 2), _tied(votes).nonzero()
         scores[row, column] = self.scores(np.column_stack([xs[column], ys[row]]))
         return np.asarray(scores)

@@ -22,7 +22,7 @@ MODELS = {
     "network": "Neural network",
 }
 ONE_SAMPLE = {
-    "errors": "Error against complexity",
+    "errors": "Error curves",
     "confusion": "Confusion table",
     "weights": "Weights",
     "query": "A new point",

@@ -19,7 +19,11 @@ from .readouts import Shown
 from .theory import dimension_text, is_finite, vc_bounds
 
 _MOST_WEIGHTS, _MOST_NEIGHBORS = 21, 12
-_PLAIN_NAMES = {"Training": "On these points", "True": "On new points"}
+# With only two curves, neither need look like the true boundary beside them.
+_PLAIN_LOOKS: dict[str, tuple[str, lt.Role, lt.Dash]] = {
+    "Training": ("On these points", "train", "dashed"),
+    "True": ("On new points", "ink", "solid"),
+}
 # Paper first, so that the grid does not run through the counts.
 _CELLS: tuple[tuple[lt.Role, float], ...] = (("paper", 1), ("muted", 0.1))
 
@@ -67,12 +71,25 @@ def plane_figure(outcome: Outcome) -> lt.Figure:
     return plane.figure(capitalized(fit.model.name), marks, clickable=plane.editable or fit.query is not None)
 
 
+def _ends(outcome: Outcome) -> tuple[str, ...]:
+    """What the model is at the left and at the right of its setting's axis."""
+    return ("flexible", "rigid")[:: -outcome.flexibility]
+
+
+def _curve_title(outcome: Outcome) -> str:
+    if outcome.setting is None:
+        return "Error"
+    if outcome.setting.field is f.UPDATES:
+        return "Error against updates"
+    return f"Error, from a {' model to a '.join(_ends(outcome))} one"
+
+
 def _setting_axis(outcome: Outcome) -> tuple[lt.Axis, float]:
     """With the place that stands for 0."""
     if outcome.setting is None:
         return lt.Axis("", -1, 1, ticks=((0, outcome.fit.model.name),)), 0
     field, steps = outcome.setting.field, [each for each in outcome.steps if each] or [1]
-    ends = ("flexible", "rigid")[:: -outcome.flexibility]
+    ends = _ends(outcome)
     label = field.label if field is f.UPDATES else f"← {ends[0]}      {field.label}      {ends[1]} →"
     if not field.log:
         margin = max(0.5, 0.03 * steps[-1])
@@ -110,11 +127,11 @@ def curve_figure(shown: Shown) -> lt.Figure:
             problem.test,
         ),
     ]
-    for name, role, dash, values, own, present in series:
+    for name, usual_role, usual_dash, values, own, present in series:
         if present:
             heights.append(values if curve else own)
             opacity = 1 if outcome.curve else 0.45
-            label = _PLAIN_NAMES.get(name, name) if shown.plain else name
+            label, role, dash = _PLAIN_LOOKS[name] if shown.plain else (name, usual_role, usual_dash)
             marks += [
                 lt.Line(name.lower(), at, values, role=role, dash=dash, label=label, opacity=opacity),
                 lt.Points(
@@ -131,8 +148,7 @@ def curve_figure(shown: Shown) -> lt.Figure:
             lt.ErrorBars("hoeffding", here, interval[0], interval[1], label="Hoeffding", reveals=True)
         )
     up = share_axis("Error", *heights, problem.source.noise if problem.source else 0)
-    title = f"Error against {'updates' if across.label == f.UPDATES.label else 'complexity'}"
-    return lt.Figure("errors", title, across, up, marks, clickable=bool(outcome.setting))
+    return lt.Figure("errors", _curve_title(outcome), across, up, marks, clickable=bool(outcome.setting))
 
 
 def confusion_figure(shown: Shown) -> lt.Figure:

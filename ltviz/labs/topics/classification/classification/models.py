@@ -147,6 +147,8 @@ class Model:
     @property
     def name(self) -> str:
         """Within a sentence."""
+        if self.kind == "knn":
+            return f"the {self.value:,.0f}-nearest-neighbor rule"
         subject = "the hard-margin SVM" if self.is_hard else self.subject
         plain = not (self.setting and self.value) or self.kind == "perceptron" or self.swept_degree
         parts = [DEGREE.named(self.swept_degree or self.degree)] * bool(self.swept_degree or self.degree > 1)

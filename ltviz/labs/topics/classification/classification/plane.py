@@ -11,6 +11,7 @@ from ltviz.labs import kit as lt
 from ltviz.labs.common.figures.point_cloud import COLORS, telling_first
 from ltviz.labs.common.fitting.curve_source import MOST_DRAWN, TYPED, Limits, around
 from ltviz.model.classification.regions import joined, leads, level_line, positive_area, softened
+from ltviz.model.classifiers.neighbors import NeighborsDecision
 from ltviz.model.learning.decision import Decision
 from ltviz.model.progress import Progress
 
@@ -98,12 +99,15 @@ class Plane:
         """As `regions.leads`, and NaN where a feature is undefined."""
         features, bands = self.problem.features, list[lt.Floats]()
         plain = not features.expressions and model.degree == 1 and len(features.inputs) == 2
+        on_grid, jumps = decision.on_grid, model.kind == "knn"
+        if plain and isinstance(decision, NeighborsDecision) and decision.has_nearness:
+            on_grid, jumps = decision.nearness, False
         for part in np.array_split(ys, min(1 + self.problem.n // _ROWS_PER_BAND, 16)):
             if bands:
                 progress(0)
             if plain:
                 turned = self.pair == (1, 0)
-                scores = decision.on_grid(part, xs).swapaxes(0, 1) if turned else decision.on_grid(xs, part)
+                scores = on_grid(part, xs).swapaxes(0, 1) if turned else on_grid(xs, part)
                 bands.append(leads(scores))
                 continue
             x = features.values(self._inputs(xs, part))
@@ -112,7 +116,7 @@ class Plane:
             bands.append(leads(decision.scores(model.expanded(x)).reshape(len(part), len(xs), -1)))
             bands[-1][:, undefined.reshape(len(part), -1)] = np.nan
         found = np.concatenate(bands, axis=1)
-        return softened(found) if model.kind == "knn" else found
+        return softened(found) if jumps else found
 
     def truth(self, inputs: lt.State, trial: int = 0) -> lt.Floats | None:
         """The true boundary, if it lies in this plane."""

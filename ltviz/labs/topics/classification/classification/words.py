@@ -73,7 +73,7 @@ def _compared(shown: Shown) -> str:
         )
         numbers = f"{name} rests on {support}, with a margin of {margin}. Its {measure} error is {own}"
     elif shown.plain:
-        numbers = f"{name} gets {training} of these points wrong, and {own} of new ones"
+        numbers = f"{name} misses {training} of these points, and {own} of new ones"
     if errors[index] == errors[best]:
         return f"{numbers}. No {measure} error on the curve is lower."
     other = f"{least} with {outcome.setting.named(curve.values[best])}"
@@ -94,7 +94,7 @@ def _compared(shown: Shown) -> str:
     if verdict := lt.misfit(*evidence, simpler=simpler, biased=biased):
         joint = "and" if simpler else "but"
         if shown.plain:
-            return f"{name} {verdict}: it gets {training} of these points wrong, {joint} {own} of new ones."
+            return f"{name} {verdict}: it misses {training} of these points, {joint} {own} of new ones."
         numbers = f"its training error is {training}, {joint} its {measure} error is {own}"
         return f"{name} {verdict}: {numbers}, against {other}."
     return f"{numbers}. The least {measure} error is {other}."

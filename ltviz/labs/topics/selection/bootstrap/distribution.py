@@ -139,6 +139,8 @@ def distribution_figure(it: Summary, name: str) -> lt.Figure:
         marks += _bracket(it, side, across, up.high)
     if low <= it.latest <= high:
         height = heights[edges[1:-1].searchsorted(it.latest, "right")]
-        marks.append(lt.Points("latest", [it.latest], [height], role="test", size=11, label="This resample"))
+        marks.append(
+            lt.Points("latest", [it.latest], [height], role="test", size=11, label="Latest resample")
+        )
     title = f"{name} in {lt.count(it.run.trials, 'resample')}"
     return lt.Figure(DISTRIBUTION, title, across, up, marks)

@@ -61,7 +61,7 @@ def _finding(it: Summary, name: str) -> str:
         if it.is_exact:
             return f"{said}. The true standard error is {true}."
         return f"{said}. The true standard error is about {true}{'' if it.run.complete else ' so far'}."
-    if it.formula_standard_error is not None:
+    if it.formula_standard_error is not None and it.run.estimator.fit:
         return f"{said}. The textbook formula gives {lt.number(it.formula_standard_error)}."
     return f"{said}."
 
@@ -116,6 +116,8 @@ def present(state: lt.State, run: Bootstrap) -> lt.Frame:
         formula=_FORMULA,
         worked=_worked(it) + _ASSUMED * bool(run.estimator.fit),
         readouts=READOUTS.of(it),
+        # For a fit, how the two differ is the lesson. For a mean, a second standard error only distracts.
+        restated={} if run.estimator.fit else {"formula_standard_error": {"shown": False}},
         warnings=_warnings(it),
         hint=hint,
         limits={f.TERM.name: (0, state[f.DEGREE])} if run.estimator.fit else {},

@@ -16,6 +16,7 @@ OF_FIT = ("coefficient", "prediction")
 INCLUSION = "inclusion"
 MOST_PLAYED = 1000
 AT_MEAN = "mean"
+LATEST = "The latest resample"
 PLAYING = "Press play to watch the resamples being drawn."
 _GENERATED, _TYPED, _FITTING = {"data": (GENERATED,)}, {"data": (TYPED,)}, {"statistic": OF_FIT}
 

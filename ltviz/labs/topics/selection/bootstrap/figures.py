@@ -57,7 +57,7 @@ def _dots(it: Summary) -> list[lt.Mark]:
         x[rows],
         step * (again + 0.6),
         role="test",
-        label="This resample",
+        label="Latest resample",
         symbol="circle",
         size=size,
         room=0.95 * width,
@@ -85,7 +85,7 @@ def column_figure(it: Summary, name: str) -> lt.Figure:
     ends = sample.across.low, sample.across.high
     halves: tuple[tuple[str, str, float, float, lt.Role], ...] = (
         ("sample", "The sample", _UPPER, it.estimate, "ink"),
-        ("latest", f"Resample no. {it.run.trials:,}", 0, it.latest, "test"),
+        ("latest", f.LATEST, 0, it.latest, "test"),
     )
     for key, heading, floor, value, role in halves:
         top, said = floor + 0.93, f"{name} = {it.text(value)}"
@@ -125,7 +125,7 @@ def draws_figure(it: Summary, name: str) -> lt.Figure:
     ]
     sides: tuple[tuple[str, float, lt.Rows, float, lt.Role], ...] = (
         ("The sample", 0.5, slots, it.estimate, "ink"),
-        (f"Resample {it.run.trials:,}", 2.5, rows, it.latest, "test"),
+        (f.LATEST, 2.5, rows, it.latest, "test"),
     )
     gap = 0.5 + sample.n / 16
     for heading, x, shown, value, role in sides:
@@ -177,7 +177,7 @@ def pairs_figure(it: Summary) -> lt.Figure:
             lt.Line("estimate", grid, run.estimator.estimate @ at, label="Fit to all", dash="dashed"),
         ]
     some = f", at {len(curve.drawn):,} of the rows" * (len(curve.drawn) < len(counts))
-    figure = replace(curve.figure("", marks), title=f"Resample no. {run.trials:,}{some}")
+    figure = replace(curve.figure("", marks), title=f.LATEST + some)
     if it.state[f.STATISTIC] != "prediction":
         return figure
     x, across = place(it.state, run), figure.x

@@ -67,7 +67,7 @@ def _tiles_figure(it: Shares) -> lt.Figure:
         lt.Polygons("drawn", x[drawn], y[drawn], role="train", opacity=0.6, label="Drawn"),
         lt.Polygons("left-out", x[~drawn], y[~drawn], role="muted", opacity=0.15, label="Left out"),
     ]
-    title = f"Resample no. {len(it.shares):,}: "
+    title = f"{f.LATEST}: "
     if len(counts) <= _MOST_NUMBERED:
         marks.append(lt.Text("times", across, down, [*map(str, counts.tolist())], room=(0.9, 0.9)))
         title += "each row’s draws"

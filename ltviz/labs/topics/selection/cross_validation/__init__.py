@@ -26,7 +26,7 @@ _RULES = {"hand": "", "minimum": ", for its least error", "one-se": ", by the 1 
 # The errors of the fit to all points would be taken for those of the round's fit, which is the one on show.
 _OF_ROUNDS: dict[str, dict[str, object]] = {
     **{name: {"shown": False} for name in ("training_error", "true_error", "standard_error")},
-    "cv_error": {"label": "Held-out error, all rounds"},
+    "cv_error": {"label": "Average held-out error"},
     "fold_error": {"label": "This round", "shown": True},
 }
 

@@ -22,10 +22,11 @@ def finding(chosen: ChosenSetting) -> str:
     if fold is not None:
         held = len(validated.splits.held_out(fold))
         others = "the one left out" if held == 1 else f"the other {held:,}"
+        weighted = ", weighted by size" * bool(np.ptp(validated.splits.sizes))
         return (
-            f"Round {fold + 1:,} trains on {lt.count(validated.splits.size - held, 'point')} and has error "
+            f"Round {fold + 1:,} fits {lt.count(validated.splits.size - held, 'point')} and has error "
             f"{lt.number(scores.by_round[index, fold])} on {others}. "
-            f"All {len(validated.splits):,} rounds give {error}."
+            f"The rounds average {error}{weighted}."
         )
     if validated.test_errors is not None:
         hidden = lt.count(len(validated.curve.x) - len(validated.training), "test point")

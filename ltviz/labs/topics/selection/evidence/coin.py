@@ -53,9 +53,9 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
     if abs(leads[heads]) <= TIE:
         finding = f"Both models give {data} the same probability."
     else:
-        winner, loser = ("a fair coin", "a bent one") if leads[heads] > 0 else ("a bent coin", "a fair one")
-        finding = f"The evidence of {data} favors {winner} over {loser}, {_odds(abs(leads[heads]))}."
-        finding += " The bent coin loses by spreading its bets over more results." * bool(leads[heads] > 0)
+        winner = "a fair coin" if leads[heads] > 0 else "a bent coin over a fair one"
+        finding = f"The evidence of {data} favors {winner}, {_odds(abs(leads[heads]))}."
+        finding += " A bent coin spreads its bets over more results." * bool(leads[heads] > 0)
     return lt.Frame(
         finding,
         [
@@ -68,7 +68,7 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
         restated={
             "simple_evidence": {"label": "Evidence for the fair coin"},
             "complex_evidence": {"label": "For the bent coin"},
-            "bayes_factor": {"label": "Bent ÷ fair"},
+            "bayes_factor": {"label": "Bent ÷ fair", "shown": False},
         },
         limits={f.HEADS.name: (0, flips)},
     )

@@ -62,13 +62,15 @@ READOUTS = lt.Readouts[_Scored](
 )
 
 
-def _page(state: lt.State, fitted: Fitted, features: str, *, powers: bool = False) -> lt.Frame:
+def _page(
+    state: lt.State, fitted: Fitted, features: str, *, powers: bool = False, smooths: bool = False
+) -> lt.Frame:
     strength = state[f.STRENGTH]
     weights = fitted.fit.path.weights(strength)[0]
     error = fitted.validated.error(strength) if fitted.validated else np.nan
     scored = _Scored(fitted.paths, weights, fitted, strength, error)
     return lt.Frame(
-        _finding(state[f.PENALTY], scored),
+        _finding(state[f.PENALTY], scored, smooths=smooths),
         [
             fitted.paths.sizes_figure(strength, weights)
             if powers
@@ -85,8 +87,9 @@ def _page(state: lt.State, fitted: Fitted, features: str, *, powers: bool = Fals
 
 def _present_polynomial(state: lt.State, result: FittedCurve) -> lt.Frame:
     curve, strength = result.curve, state[f.STRENGTH]
-    page = _page(state, result.fitted, "powers of u, the input mapped onto [−1, 1]", powers=True)
     free, fit = result.fitted.fit.predict(curve.grid[:, None], [0, strength])
+    features = "powers of u, the input mapped onto [−1, 1]"
+    page = _page(state, result.fitted, features, powers=True, smooths=_is_smoother(fit, free, curve.y))
     marks = [
         *curve.truth_marks(),
         lt.Line("free", curve.grid, free, role="muted", label="No penalty"),
@@ -105,18 +108,25 @@ def _present_polynomial(state: lt.State, result: FittedCurve) -> lt.Frame:
     )
 
 
-def _finding(penalty: str, scored: _Scored) -> str:
-    kept, size, opening = (
-        int(np.count_nonzero(scored.weights)),
-        len(scored.weights),
-        f"At λ = {lt.number(scored.strength)}",
+def _is_smoother(fit: lt.Floats, free: lt.Floats, y: lt.Floats) -> bool:
+    """Whether it bends less than half as much, on an even grid. A line's bends are only rounding."""
+    bends, free_bends = np.abs(np.diff([fit, free], 2)).sum(axis=1)
+    return bool(free_bends > max(2 * bends, 1e-4 * np.ptp(y) + 1e-11 * np.abs(free).max()))
+
+
+def _finding(penalty: str, scored: _Scored, *, smooths: bool) -> str:
+    kept, size = int(np.count_nonzero(scored.weights)), len(scored.weights)
+    opening = (
+        f"{penalty.capitalize()} smooths the curve: it"
+        if smooths
+        else f"At λ = {lt.number(scored.strength)}, {penalty}"
     )
-    effect = f"{opening}, {penalty} keeps {kept} of {lt.count(size, 'weight')}"
+    effect = f"{opening} keeps {kept} of {lt.count(size, 'weight')}"
     if penalty == "ridge" and kept == size:
         free, now = (lt.number(np.abs(each).max()) for each in (scored.paths.free, scored.weights))
-        shrunk = f"shrinks the largest weight from {free} to {now} in size"
+        shrunk = f"cuts the largest weight’s size from {free} to {now}"
         smaller = free != now and np.abs(scored.weights).max() < np.abs(scored.paths.free).max()
-        effect = f"{opening}, ridge {shrunk if smaller else 'sets no weight to 0'}"
+        effect = f"{opening} {shrunk if smaller else 'sets no weight to 0'}"
     if scored.of.validated is None:
         return f"{effect}. Validating…"
     if np.isnan(scored.error):
@@ -125,7 +135,7 @@ def _finding(penalty: str, scored: _Scored) -> str:
     if scored.error <= scored.least * (1 + 1e-8):
         return f"{effect}. Its held-out error, {here}, is the least found."
     if here == least:
-        return f"{effect}. Its held-out error, {here}, is about the least found."
+        return f"{effect}. Its held-out error is about the least found."
     return f"{effect}. Its held-out error is {here}; the least found is {least}, at λ = {best}."
 
 

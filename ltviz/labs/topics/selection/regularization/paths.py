@@ -124,7 +124,7 @@ class Paths:
             lt.Bars("free", powers, np.abs(self.free), role="muted", opacity=0.25, label="No penalty"),
             lt.Bars("weights", powers, np.abs(weights), role="fit", label="With penalty", reveals=True),
         ]
-        across = lt.Axis("Power of the input", 0.4, powers[-1] + 0.6, integer=True)
+        across = lt.Axis("Power of the rescaled input", 0.4, powers[-1] + 0.6, integer=True)
         return lt.Figure(
             "weights", self._sizes_title(weights, "The curve’s weights"), across, self._size_axis, marks
         )
