@@ -3,6 +3,7 @@
 import json
 import os
 import tempfile
+from contextlib import chdir
 from pathlib import Path
 
 
@@ -17,7 +18,7 @@ def virtual_window(width, height, ratio=1, projector=None):
         place = {"name": "projector", "x": width * ratio, "width": projector[0], "height": projector[1]}
         screens.append(screens[0] | place | {"logicalDpi": 96})
     config.write_text(json.dumps({"screens": screens}))
-    os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={config}"
+    os.environ["QT_QPA_PLATFORM"] = f"offscreen:configfile={config.name}"
 
     from PySide6.QtCore import qInstallMessageHandler
 
@@ -25,7 +26,9 @@ def virtual_window(width, height, ratio=1, projector=None):
     from ltviz.ui.shell.window import MainWindow
 
     qInstallMessageHandler(lambda kind, context, text: "propagateSizeHints" in text or print(text))
-    prepare_process()
+    # Qt would split a whole path at the colon of a Windows drive.
+    with chdir(home.name):
+        prepare_process()
     window = MainWindow(Path(home.name))
     window.scratch = home
     ProcessGuard(window)

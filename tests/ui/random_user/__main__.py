@@ -6,6 +6,7 @@ With QT_QPA_PLATFORM=xcb it runs on the X display, which needs a window manager.
 import faulthandler
 import gc
 import os
+import re
 import sys
 import tempfile
 import time
@@ -23,6 +24,7 @@ from tests.ui.random_user.explorer import Explorer
 from tests.ui.random_user.shadow import LostWorkError
 
 _STALLED_SECONDS = 600
+_HARMLESS = re.compile("This plugin does not support|Failed to create a precise timer")
 
 
 def main(actions, seed=0, kind="explorer"):
@@ -57,7 +59,7 @@ def main(actions, seed=0, kind="explorer"):
         folder, done = Path(name).resolve(), 0
         (folder / "out").mkdir()
         user, sys.excepthook = {"explorer": Explorer, "author": Author}[kind](launch, folder, seed), exception
-        qInstallMessageHandler(lambda kind, _, text: "This plugin does not support" in text or note(text))
+        qInstallMessageHandler(lambda kind, _, text: _HARMLESS.search(text) or note(text))
         for done in range(1, actions + 1):
             faulthandler.dump_traceback_later(_STALLED_SECONDS, exit=True)
             start = time.process_time()
@@ -75,6 +77,8 @@ def main(actions, seed=0, kind="explorer"):
     spent = ", ".join(f"{habit} {times[habit]} in {total:.0f}" for habit, total in seconds.most_common())
     print(f"{seconds.total():.0f} s of processor time: {spent}", file=sys.stderr, flush=True)
     print(f"{done:,} actions, {user.checked:,} checks, {faults.total()} faults", flush=True)
+    # On Windows, Qt complains of an exit with no clean-up.
+    qInstallMessageHandler(lambda *message: None)
     os._exit(bool(faults))
 
 
