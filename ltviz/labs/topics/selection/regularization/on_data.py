@@ -89,7 +89,7 @@ def _present_polynomial(state: lt.State, result: FittedCurve) -> lt.Frame:
     curve, strength = result.curve, state[f.STRENGTH]
     free, fit = result.fitted.fit.predict(curve.grid[:, None], [0, strength])
     features = "powers of u, the input mapped onto [−1, 1]"
-    page = _page(state, result.fitted, features, powers=True, smooths=_is_smoother(fit, free, curve.y))
+    page = _page(state, result.fitted, features, powers=True, smooths=_is_smoother(result, strength))
     marks = [
         *curve.truth_marks(),
         lt.Line("free", curve.grid, free, role="muted", label="No penalty"),
@@ -108,10 +108,12 @@ def _present_polynomial(state: lt.State, result: FittedCurve) -> lt.Frame:
     )
 
 
-def _is_smoother(fit: lt.Floats, free: lt.Floats, y: lt.Floats) -> bool:
-    """Whether it bends less than half as much, on an even grid. A line's bends are only rounding."""
-    bends, free_bends = np.abs(np.diff([fit, free], 2)).sum(axis=1)
-    return bool(free_bends > max(2 * bends, 1e-4 * np.ptp(y) + 1e-11 * np.abs(free).max()))
+def _is_smoother(result: FittedCurve, strength: float) -> bool:
+    """Whether the penalty at least halves how much the curve bends. A line's bends are only rounding."""
+    even = np.linspace(result.curve.grid[0], result.curve.grid[-1], 60)
+    heights = result.fitted.fit.predict(even[:, None], [0, strength])
+    free, penalized = np.abs(np.diff(heights, 2)).sum(axis=1)
+    return bool(free > max(2 * penalized, 1e-3 * np.ptp(heights[0]) + 1e-11 * np.abs(heights).max()))
 
 
 def _finding(penalty: str, scored: _Scored, *, smooths: bool) -> str:
