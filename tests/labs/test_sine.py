@@ -159,3 +159,15 @@ def test_a_long_search_shows_the_points_and_claims_nothing_meanwhile():
         LAB.result(state, Context(listener=listen))
     assert "under way" in frames[0].finding and frames[0].figures[0].title.endswith("?")
     assert frames[0].readouts["realizable"] is None
+
+
+def test_the_plane_counts_each_wave_s_mistakes():
+    x, positive = np.array([-0.61, 1.73, 3.1, 4.47, 9.4]), np.array([1, 0, 0, 1, 0], bool)
+    frame = ltviz.run("sine", points=x.tolist(), labels="+--+-").frame
+    image = next(mark for figure in frame.figures for mark in figure.marks if mark.key == "mistakes")
+    b, a = (
+        np.linspace(*ends, 2 * count + 1)[1::2]
+        for ends, count in zip((image.extent[2:], image.extent[:2]), image.pixels.shape, strict=True)
+    )
+    wrong = (np.sin(a[:, None] * x + b[:, None, None]) > 0) != positive
+    assert (image.pixels == wrong.sum(axis=-1)).all()

@@ -33,6 +33,7 @@ _PER_OCTAVE = 128
 _PLENTY = 0.12
 """A gap this much over half a turn is as good as any, and the lower frequency wins."""
 _BEAM = 8
+_FEW_POINTS = 16
 
 
 class Lattice:
@@ -138,6 +139,9 @@ def find_wave(lattice: Lattice, labels: Sequence[bool], progress: Progress = unr
             lattice.radians(int(t)) for t in frequencies[fits[np.argsort(-merit, kind="stable")[:3]]]
         )
         tried += len(frequencies)
+        if not len(fits) and len(xs) > _FEW_POINTS:
+            # The quick look has failed, and with this many points the rest takes a while.
+            progress(block / lattice.blocks)
         for a in chain(proposals, _nested(xs, labels) if block == 0 else ()):
             exists = True
             if wave := short_wave(a, xs, labels):

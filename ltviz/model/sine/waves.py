@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from decimal import Context
 from fractions import Fraction
 from functools import cache
+from itertools import groupby, starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,19 +33,19 @@ PI = Fraction(_scaled_pi(1024), 1 << 1024)
 """Close enough to propose a wave. `half_turns` decides whether it works."""
 
 
-def half_turns(angle: Fraction) -> tuple[int, float]:
-    """⌊angle/π⌋, exactly, and the rest of angle/π to 15 digits.
+def half_turns(numerator: int, denominator: int) -> tuple[int, float]:
+    """For the angle that is this fraction: ⌊angle/π⌋, exactly, and the rest of angle/π to 15 digits.
 
-    >>> half_turns(Fraction(355))[0]
+    >>> half_turns(355, 1)[0]
     113
     """
     bits = 256
     while True:
-        top, pi = angle.numerator << bits, _scaled_pi(bits)
-        whole, rest = divmod(top, angle.denominator * (pi - 2))
+        top, pi = numerator << bits, _scaled_pi(bits)
+        whole, rest = divmod(top, denominator * (pi - 2))
         # π is irrational, so its two bounds come to agree on the whole part.
-        if abs(whole).bit_length() < bits - 64 and whole == top // (angle.denominator * (pi + 2)):
-            return whole, rest / (angle.denominator * (pi - 2))
+        if abs(whole).bit_length() < bits - 64 and whole == top // (denominator * (pi + 2)):
+            return whole, rest / (denominator * (pi - 2))
         bits *= 2
 
 
@@ -58,17 +59,22 @@ class Wave:
         """The wave whose a and b are the shortest decimals that read as these floats."""
         return cls(Fraction(repr(a)), Fraction(repr(b)))
 
+    def _angles(self, xs: Sequence[Fraction]) -> Iterator[tuple[int, int]]:
+        """ax + b as numerator and denominator, since reducing a Fraction takes longer than all the rest."""
+        a, b = self.a.numerator * self.b.denominator, self.b.numerator * self.a.denominator
+        common = self.a.denominator * self.b.denominator
+        return ((a * top + b * bottom, common * bottom) for top, bottom in map(Fraction.as_integer_ratio, xs))
+
     def signs(self, xs: Sequence[Fraction]) -> list[int]:
         """The exact sign of sin(ax + b) at each point: 1, −1, or 0 on a zero."""
-        angles = (self.a * x + self.b for x in xs)
-        return [1 - 2 * (half_turns(angle)[0] % 2) if angle else 0 for angle in angles]
+        return [1 - 2 * (half_turns(top, bottom)[0] % 2) if top else 0 for top, bottom in self._angles(xs)]
 
     def mistakes(self, xs: Sequence[Fraction], labels: Sequence[bool]) -> NDArray[np.bool_]:
         return np.not_equal(self.signs(xs), np.where(labels, 1, -1))
 
     def phases(self, xs: Sequence[Fraction]) -> Floats:
         """ax + b brought into [0, 2π], with no digits lost however large ax is."""
-        split = (half_turns(self.a * x + self.b) for x in xs)
+        split = starmap(half_turns, self._angles(xs))
         return np.array([math.pi * (whole % 2 + rest) for whole, rest in split])
 
 
@@ -95,8 +101,8 @@ def _roundings(value: Fraction) -> Iterator[Fraction]:
 
 def short_wave(a: Fraction, xs: Sequence[Fraction], labels: Sequence[bool]) -> Wave | None:
     """A verified wave near frequency `a`, with as few digits as keep most of its leeway, if there is one."""
-    _, leeway = best_shift(Wave(a, Fraction(0)).phases(xs), labels)
-    for short in dict.fromkeys(_roundings(a)):
+    leeway = best_shift(Wave(a, Fraction(0)).phases(xs), labels)[1]
+    for short, _ in groupby(_roundings(a)):
         shift, kept = best_shift(Wave(short, Fraction(0)).phases(xs), labels)
         if kept > max(0.7 * float(leeway), 0):
             places = max(0, math.ceil(-math.log10(0.5 * kept)))

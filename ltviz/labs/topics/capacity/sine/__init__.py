@@ -171,8 +171,7 @@ def _title(outcome: Outcome) -> str:
 
 
 def react(state: lt.State, waves: Waves, gesture: lt.Gesture) -> lt.Changes:
-    xs = list(places(state))
-    n = len(xs)
+    n = len(places(state))
     labeling = read_labeling(state[LABELS], n)
     if gesture.kind == "action":
         return {LABELS: write_labeling(_another(labeling, n), n)}
@@ -188,9 +187,7 @@ def react(state: lt.State, waves: Waves, gesture: lt.Gesture) -> lt.Changes:
         return {}
     if gesture.kind == "click" and gesture.mark:
         return {LABELS: write_labeling(labeling ^ 1 << gesture.index, n)}
-    return (
-        {} if state[SPACING] == "geometric" else _edit(state, gesture, xs, list(write_labeling(labeling, n)))
-    )
+    return {} if state[SPACING] == "geometric" else _edit(state, gesture, list(write_labeling(labeling, n)))
 
 
 def _another(labeling: int, n: int) -> int:
@@ -198,23 +195,26 @@ def _another(labeling: int, n: int) -> int:
     return (labeling * _MULTIPLIER + _INCREMENT) % (1 << n)
 
 
-def _edit(state: lt.State, gesture: lt.Gesture, xs: list[Fraction], labels: list[str]) -> lt.Changes:
+def _edit(state: lt.State, gesture: lt.Gesture, labels: list[str]) -> lt.Changes:
     """Delete, move or add a point. A new one is positive if the click was above the line."""
-    axis = x_axis(state)
+    axis, zero = x_axis(state), Fraction(0)
+    # Points that stay the same objects need not be read or compared again.
+    points = list(state[POINTS]) if state[SPACING] == "typed" else [(x, zero) for x in places(state)]
     reach = (np.geomspace if axis.log else np.linspace)(axis.low, axis.high, 101)[[1, -2]]
     place = lt.rounded(
         float(np.clip(gesture.x, *reach)) if gesture.mark else gesture.x, gesture.resolution[0]
     )
     if gesture.kind == "delete":
-        del xs[gesture.index], labels[gesture.index]
+        del points[gesture.index], labels[gesture.index]
     elif gesture.kind == "drag":
-        xs[gesture.index] = place
+        points[gesture.index] = place, zero
     else:
-        xs.append(place)
+        points.append((place, zero))
         labels.append("+" if gesture.y >= 0 else "-")
     # Pinning the ends keeps the plot from following the point.
-    ends = [f"{end:.15g}" for end in (axis.low, axis.high)]
-    return {POINTS: xs, LABELS: "".join(labels), ENDS: ends, LOG_AXIS: axis.log}
+    pinned = [float(end) for end, _ in state[ENDS]] == [axis.low, axis.high]
+    ends = state[ENDS] if pinned else [f"{end:.15g}" for end in (axis.low, axis.high)]
+    return {POINTS: points, LABELS: "".join(labels), ENDS: ends, LOG_AXIS: axis.log}
 
 
 SINE = lt.Experiment(

@@ -68,10 +68,6 @@ def _constructed(ratio: int, xs: tuple[Fraction, ...], labeling: int) -> Outcome
     return Outcome(xs, labeling, search, wave, everything, decided=True)
 
 
-def _listed(xs: tuple[Fraction, ...], progress: Progress) -> lt.Bools:
-    return realized_labelings(Lattice(xs), progress)
-
-
 def _searched(xs: tuple[Fraction, ...], labeling: int, searching: Progress, context: lt.Context) -> Outcome:
     lattice, labels = Lattice(xs), labels_of(labeling, len(xs)).tolist()
     search = find_wave(lattice, labels, searching)
@@ -80,7 +76,7 @@ def _searched(xs: tuple[Fraction, ...], labeling: int, searching: Progress, cont
     if len(xs) > MOST_LISTED:
         return Outcome(xs, labeling, search)
     listing = context.stage("Trying every labeling")
-    realized = context.memo(_listed, xs, listing).copy()
+    realized = context.memo(realized_labelings, lattice, listing, by=xs).copy()
     if search.wave or search.too_fine:
         realized[[labeling, -1 - labeling]] = True
     closest = closest_wave(lattice, labeling, realized, listing) if search.impossible else None

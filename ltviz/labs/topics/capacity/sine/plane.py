@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ltviz.labs import kit as lt
 from ltviz.model.sine.waves import Wave, best_shift
@@ -43,14 +44,22 @@ class Stretch:
         return float(min(max(a, self.start), last)), min(max(float(gesture.point[1]), -3.14), 3.14)
 
 
+def _mistakes(turned: lt.Floats) -> NDArray[np.uint8]:
+    """For each b and a, how many of these phases (a, points) have a negative sine once b is added."""
+    # A point is wrong in half of the rows, from this one on and around the end.
+    first = np.ceil(turned * (-_ROWS / math.tau) - 0.5).astype(int) % _ROWS
+    cells = (first * _COLUMNS + np.arange(_COLUMNS)[:, None]).ravel()
+    begun = np.bincount(cells, minlength=_ROWS * _COLUMNS).astype(np.uint8).reshape(_ROWS, _COLUMNS)
+    begun = begun.cumsum(axis=0, dtype=np.uint8)
+    upper = begun[_ROWS // 2 :] - begun[: _ROWS // 2]
+    return np.vstack([begun[-1] - upper, upper])
+
+
 def backdrop(xs: tuple[Fraction, ...], labels: tuple[bool, ...], stretch: Stretch) -> list[lt.Mark]:
     left, width = float(stretch.start - stretch.origin), float(stretch.width)
     steps = (np.arange(_COLUMNS) + 0.5) / _COLUMNS * width
     phases = Wave(stretch.start, Fraction(0)).phases(xs) + np.outer(steps, np.array(xs, dtype=float))
-    # In 256ths of a turn, where overflow wraps around and the top bit is the sign.
-    turned = ((phases + np.where(labels, 0, np.pi)) * (256 / math.tau) % 256).astype(np.uint8)
-    shifts = ((np.arange(_ROWS) + 0.5) * (256 / _ROWS) + 128).astype(int).astype(np.uint8)
-    wrong = ((turned.T[:, None] + shifts[:, None]) >> 7).sum(axis=0, dtype=np.uint8)
+    wrong = _mistakes(phases + np.where(labels, 0, np.pi))
     # The regions with no mistake are often thinner than a pixel, so they are drawn as shapes.
     middle, leeway = best_shift(phases, labels)
     middle = np.where(leeway > 0, middle, np.nan)
