@@ -154,7 +154,9 @@ def test_swapping_heads_and_tails_changes_nothing():
 def test_a_partial_result_holds_the_trials_so_far_and_stays_as_it_was(settings):
     state, partials = LAB.set(LAB.defaults, settings), []
     LAB.result(state, Context(listener=lambda progress: partials.append(progress.partial())))
-    assert LAB.present(state, partials[0]).readouts == run(trials=666, **settings).frame.readouts
+    # The finite class begins with a short run.
+    for partial, trials in zip(partials, [33, 666] if "hypotheses" in settings else [666], strict=False):
+        assert LAB.present(state, partial).readouts == run(trials=trials, **settings).frame.readouts
 
 
 def test_the_exact_curve_reaches_the_end_of_the_axis_for_any_delta():

@@ -20,7 +20,7 @@ _CLASSES: dict[str, type[IndependentClass | ThresholdClass]] = {
     "independent": IndependentClass,
     "thresholds": ThresholdClass,
 }
-_HYPOTHESES_PER_BATCH = 100_000
+_HYPOTHESES_PER_BATCH, _HYPOTHESES_SKETCHED = 100_000, 5000
 _GRIP = 0.05
 """The true error at which the band's edge has its handle."""
 _CURVE_POINTS, _FAR_POINTS = 40, 6
@@ -115,6 +115,15 @@ def _compute(inputs: lt.State, context: lt.Context) -> ErmOutcome:
     def so_far() -> ErmOutcome:
         return ErmOutcome(trials.summary(), curve)
 
+    def sketch() -> ErmOutcome:
+        """A short run of its own, since a batch is drawn hypothesis by hypothesis and cannot be cut short."""
+        few = ErmTrials(hypotheses.true_errors)
+        few.add(hypotheses.mistakes(n, sketched, frozen_stream(inputs[lt.SEED], 0)) / n)
+        return ErmOutcome(few.summary(), curve)
+
+    sketched = max(_HYPOTHESES_SKETCHED // amount, 1)
+    if inputs[TRIALS] > 4 * sketched:
+        context.progress(0, "Simulating", sketch)
     size = min(_HYPOTHESES_PER_BATCH // amount, LARGEST_BATCH)
     for index, batch in enumerate(context.trials(inputs[TRIALS], size, "Simulating", so_far)):
         trials.add(hypotheses.mistakes(n, len(batch), frozen_stream(inputs[lt.SEED], index)) / n)

@@ -12,7 +12,7 @@ from ltviz.model.progress import Progress
 
 DOING = "Fitting training sets"
 # The first picture waits this long, so as to have more than one size in it.
-_PICTURE_SECONDS = 0.006
+_PICTURE_SECONDS = 0.002
 
 
 @dataclass(frozen=True, eq=False)

@@ -153,8 +153,9 @@ def present(state: lt.State, result: LinearCurves) -> lt.Frame:
     parameters, sizes, floor = dimensions + 1, result.curves.sizes, noise**2
     excess = float(expected_excess(n, dimensions))
     train, test = result.curves.train[..., 0], result.curves.test[..., 0]
-    unsteady = expected_excess(sizes, dimensions)
-    expected = floor * (1 + np.where(np.isinf(unsteady), np.nan, unsteady))
+    # From where it is finite. It needs no fit, so it is whole in the first picture.
+    steady = np.geomspace(dimensions + 3, f.MOST_POINTS, 80)
+    expected = floor * (1 + expected_excess(steady, dimensions))
     marks = [
         lt.Rule("noise", "y", floor, role="noise", label="Noise"),
         lt.Rule("rule", "x", _RULE * parameters, role="muted", dash="dotted"),
@@ -169,7 +170,7 @@ def present(state: lt.State, result: LinearCurves) -> lt.Frame:
         ),
         *banded("train", sizes, train, "train", "Median train"),
         *banded("test", sizes, test, "test", "Median test"),
-        lt.Line("expected", sizes, expected, role="truth", weight="thin", label="Expected test"),
+        lt.Line("expected", steady, expected, role="truth", weight="thin", label="Expected test"),
         lt.Rule("chosen", "x", n, role="accent", sets=f.N),
     ]
     axes = (
