@@ -158,6 +158,7 @@ def test_every_witness_realizes_its_labeling_and_no_other_labeling_has_one(famil
         labelings = family.labelings(sample)
         witnesses = {index: family.witness(sample, index) for index in range(2 ** len(points))}
         assert [index for index, region in witnesses.items() if region] == labelings.tolist(), points
+        assert [*family.witnesses(sample, [*witnesses])] == [*witnesses.values()]
         for index, region in witnesses.items():
             if region is None:
                 assert family.obstacle(sample, index, labelings).spots

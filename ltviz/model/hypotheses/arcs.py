@@ -13,6 +13,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ltviz.model.arrays import Bools, Floats
 from ltviz.model.hypotheses.plane import ORIGIN, Vector, minus
 
 Cells: TypeAlias = NDArray[np.int16]
@@ -49,6 +50,7 @@ class Arcs:
         rest = np.where(later, length - shift, np.minimum(np.maximum(shift - self.half, 0), length))
         return np.where(later, own_first, first), np.minimum(rest, own_length)
 
+    @cached_property
     def every_arc(self) -> tuple[Cells, Cells]:
         """The arcs (points, labelings) of all 2ⁿ labelings, with none where no point is positive."""
         n = len(self.points)
@@ -82,14 +84,19 @@ class Arcs:
         places = np.array([(x / extent, y / extent) for x, y in offsets])
         return angles, np.column_stack([np.cos(angles), np.sin(angles)]) @ places.T
 
-    def merit(self, triples: Cells, positive: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """How good each column of three cells looks: clear of the negative points, and with no sharp tip."""
-        angles, heights = (values[triples] for values in self._survey)
-        beyond = heights[:, :, ~positive] - heights[:, :, positive].max(axis=2, keepdims=True)
-        clearance = beyond.max(axis=0).min(axis=1, initial=0.2)
-        bluntness = 1 + np.cos(angles - angles[[1, 2, 0]]).min(axis=0)
-        merit: NDArray[np.float64] = clearance * np.minimum(bluntness, 0.4) ** 0.4
-        return merit
+    def merit(self, triples: Cells, positive: Bools, owners: NDArray[np.intp]) -> Floats:
+        """How good each column of three cells looks: clear of the negative points, and with no sharp tip.
+
+        `positive` is (points, labelings), and `owners` has each column's labeling.
+        """
+        angles, heights = self._survey
+        heights, positive = heights.T[:, None], positive[..., None]
+        beyond = np.where(positive, np.inf, heights - np.where(positive, heights, -2).max(axis=0))
+        clearance = beyond.reshape(len(beyond), -1).take(owners * self.count + triples, axis=1).max(axis=1)
+        # The sharpest tip is between the two normals that are furthest apart.
+        x, y = np.cos(angles).take(triples), np.sin(angles).take(triples)
+        bluntness = 1 + (x * x[[1, 2, 0]] + y * y[[1, 2, 0]]).min(axis=0)
+        return np.asarray(clearance.min(axis=0, initial=0.2) * bluntness.clip(0, 0.4) ** 0.4)
 
     def inside(self, cell: int, quarters: int) -> Vector:
         """A direction strictly inside a cell, about this many quarters of the way across."""

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
@@ -70,6 +70,10 @@ class HypothesisClass(ABC):
     @abstractmethod
     def witness(self, sample: PointSet, labeling: int) -> Classifier | None:
         """A classifier that realizes the labeling, if there is one."""
+
+    def witnesses(self, sample: PointSet, labelings: Sequence[int]) -> Iterator[Classifier | None]:
+        """The witness of each, which some classes find sooner together."""
+        return (self.witness(sample, labeling) for labeling in labelings)
 
     def settings(self, sample: PointSet, labeling: int) -> Sequence[float] | None:
         """The weights or parameters of a realized labeling's witness, if it has any."""

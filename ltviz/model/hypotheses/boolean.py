@@ -4,7 +4,7 @@ import math
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import count, islice
 from typing import TypeAlias
 
@@ -157,6 +157,7 @@ class Trees(BooleanClass):
     def labelings(self, points: Sequence[int]) -> Labelings:
         features = self.features(points)
 
+        @cache
         def of(reached: int, depth: int) -> Labelings:
             splits = (
                 (of(reached & ~feature, depth - 1)[:, None] | of(reached & feature, depth - 1)).ravel()

@@ -24,6 +24,7 @@ from ltviz.model.hypotheses.sample import MOST_POINTS, Exact, PointSet
 from ltviz.model.hypotheses.shading import Shaded, grid_of
 from ltviz.model.progress import Progress, unreported
 
+Sums = Callable[[Floats, Floats, Floats], Floats]
 MOST_FEATURES = 16
 _MOST_DETERMINANTS, _MOST_LISTED = 150_000, 2**23
 _SLACK, _NARROWEST, _HUGE = 1e-10, 1e-7, 2**1000
@@ -58,9 +59,13 @@ class Features(HypothesisClass):
         *,
         on_line: bool,
         constants: bool,
+        sums: Sums | None = None,
     ) -> None:
-        """`floats` gives the features along a last axis. `signless` is raised if they are always 0."""
-        self._signless = signless
+        """`floats` gives the features along a last axis. `signless` is raised if they are always 0.
+
+        `sums(x, y, weights)` is a quicker way to their weighted sum, for x in a row and y in a column.
+        """
+        self._signless, self._sums = signless, sums
         self._exact, self._floats, self._count, self._span = exact, floats, count, span
         self.on_line, self.constants, self.vc_dimension = on_line, constants, span.most
         self.at_least = len(span.basis) if len(span.basis) < span.most else None
@@ -141,19 +146,21 @@ class Features(HypothesisClass):
     def witness(self, sample: PointSet, labeling: int) -> Shaded | None:
         if labeling not in self.labelings(sample):
             return None
-        weights = self._weights(sample, labeling)
+        weights = sample.keep(self._weights, labeling)
         if weights is None:
             return Shaded(None, self.on_line)
 
         def level(grid: Grid) -> Floats:
             with np.errstate(all="ignore"):
+                if self._sums:
+                    return self._sums(*grid.in_data(sample), weights)
                 return sample.keep(self._on_grid, grid) @ weights
 
         return Shaded(level, self.on_line)
 
     def settings(self, sample: PointSet, labeling: int) -> Sequence[float] | None:
         """The witness's weights to the fewest digits, from three, with which they realize the labeling."""
-        weights = self._weights(sample, labeling)
+        weights = sample.keep(self._weights, labeling)
         if weights is None:
             return None
         weights, matrix = weights / np.abs(weights).max(), sample.keep(self._matrix)

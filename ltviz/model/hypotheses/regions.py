@@ -14,6 +14,8 @@ from ltviz.model.hypotheses.sample import PointSet
 
 Outline: TypeAlias = list[tuple[float, float]]
 """The corners of a polygon in window coordinates, counterclockwise."""
+Corners: TypeAlias = Sequence[tuple[float, float]] | Floats
+"""An outline, or the same as the rows of an array."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,8 +116,9 @@ class Disc:
             (wide * (out * toward_x - side * toward_y), tall * (out * toward_y + side * toward_x))
             for out, side in arc
         ]
-        if max(max(map(abs, values)) for values in zip(*corners, strict=True)) > reach:
-            for a, b in AXES:
+        xs, ys = zip(*corners, strict=True)
+        for (a, b), furthest in zip(AXES, (max(xs), max(ys), -min(xs), -min(ys)), strict=True):
+            if furthest > reach:
                 corners = _cut(corners, a, b, reach)
         return corners
 
@@ -143,7 +146,7 @@ class Classifier(ABC):
     margin: Cell | None = None
 
     @abstractmethod
-    def outlines(self, sample: PointSet, reach: float = 1.0, steps: int = 32) -> list[Outline]:
+    def outlines(self, sample: PointSet, reach: float = 1.0, steps: int = 32) -> Sequence[Corners]:
         """Polygons cut off `reach` half-windows from the center. Holes wind the other way."""
 
     @abstractmethod

@@ -11,21 +11,20 @@ from ltviz.labs.common.board.labels import labels_of
 from ltviz.labs.common.board.placement import Board
 from ltviz.labs.common.board.window import sides
 from ltviz.model.hypotheses.dependence import TOLERANCE
-from ltviz.model.hypotheses.regions import Classifier
+from ltviz.model.hypotheses.regions import Classifier, Corners
 from ltviz.model.hypotheses.sample import PointSet
 from ltviz.model.hypotheses.shading import Shaded, grid_of
 
-Corners = Sequence[tuple[float, float]]
 # Regions are drawn well past the window, for those who zoom out.
 _REACH = 9.0
 _STEPS = 240
-_GAP = (np.nan, np.nan)
+_GAP = np.full((1, 2), np.nan)
 
 
 def joined(outlines: Iterable[Corners]) -> lt.Floats:
     """Closed outlines as one (m, 2) array with NaN after each."""
-    rows = [row for corners in outlines if corners for row in (*corners, corners[0], _GAP)]
-    return np.array(rows, dtype=float).reshape(-1, 2)
+    arrays = (np.asarray(corners, float) for corners in outlines if len(corners))
+    return np.concatenate([_GAP[:0], *(part for rows in arrays for part in (rows, rows[:1], _GAP))])
 
 
 def boundary(rows: lt.Floats, reach: float) -> tuple[NDArray[np.intp], lt.Floats]:
@@ -37,7 +36,7 @@ def boundary(rows: lt.Floats, reach: float) -> tuple[NDArray[np.intp], lt.Floats
     return source, kept
 
 
-def in_data(board: Board, places: lt.Floats | Corners) -> tuple[lt.Floats, lt.Floats]:
+def in_data(board: Board, places: Corners) -> tuple[lt.Floats, lt.Floats]:
     """x and y for places given in window coordinates."""
     low, high = lt.as_array(board.window)
     x, y = ((low + high) / 2 + np.reshape(places, (-1, 2)) * (high - low) / 2).T

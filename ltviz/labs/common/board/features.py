@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -20,7 +21,7 @@ from ltviz.labs.common.board.expressions import (
     read,
 )
 from ltviz.labs.common.board.span import digits, span_of
-from ltviz.model.hypotheses.features import MOST_FEATURES, Features, Span
+from ltviz.model.hypotheses.features import MOST_FEATURES, Features, Span, Sums
 
 MOST_DEGREE, MOST_DEGREE_IN_PLANE = MOST_FEATURES - 1, 4
 _MOST_DIGITS = 1000
@@ -44,7 +45,11 @@ class TypedFeatures(Typed):
             lambda: _signless(self.text),
             on_line=on_line,
             constants=constants,
+            sums=self._quick_sums(),
         )
+
+    def _quick_sums(self) -> Sums | None:
+        return None
 
     def _floats(self, x: lt.Floats, y: lt.Floats) -> lt.Floats:
         columns = (evaluate(each, coordinates(x, y)) for each in self.expressions)
@@ -60,6 +65,11 @@ class _Monomials(TypedFeatures):
         of_x, of_y = np.transpose(self.powers)
         with np.errstate(all="ignore"):
             return _powers(x, of_x) * _powers(y, of_y)
+
+    def _quick_sums(self) -> Sums:
+        """A monomial is a row times a column, so the sum over a grid is one product of matrices."""
+        of_x, of_y = np.transpose(self.powers)
+        return lambda x, y, weights: (_powers(y[:, 0], of_y) * weights) @ _powers(x, of_x).T
 
 
 def _powers(values: lt.Floats, exponents: lt.Rows) -> lt.Floats:
@@ -110,6 +120,7 @@ class FeaturesField(TypedField[TypedFeatures]):
         return f"up to {MOST_FEATURES} expressions in x1 and x2, or in x, with commas between them"
 
 
+@cache
 def polynomials(degree: int, on_line: bool) -> TypedFeatures:
     """The monomials, whose exponents also make a grid of points that they shatter."""
     pairs = product(range(1 if on_line else degree + 1), range(degree + 1))

@@ -28,6 +28,7 @@ from ltviz.model.hypotheses.plane import Labelings, pack
 PARAMETERS = ("a", "b", "c", "d")
 _ZERO = Expression("number", text="0")
 _JOINS = {"*": "min", "min": "min", "+": "max", "max": "max"}
+_INEQUALITIES = {"<": np.greater, ">": np.greater, "<=": np.greater_equal, ">=": np.greater_equal}
 _SHAKES, _MOST_RECHECKED = 24, 64
 _TINY = 1e-200
 
@@ -68,9 +69,12 @@ class TypedFormula(Typed):
 
     def _level(self, x: lt.Floats, y: lt.Floats, parameters: lt.Floats) -> lt.Floats:
         variables = self._variables(x, y, parameters)
-        holds, margin = (evaluate(each, variables) for each in self.expressions)
-        size = np.where(np.isfinite(margin), np.abs(margin).clip(_TINY), np.nan)
-        return np.where(holds > 0, size, -size)
+        condition, margin = self.expressions[0], evaluate(self.expressions[1], variables)
+        # The margin's sign settles an inequality, which saves working out its sides twice.
+        settles = _INEQUALITIES.get(condition.operation)
+        holds = settles(margin, 0) if settles else evaluate(condition, variables) > 0
+        size = np.where(np.isfinite(margin), np.maximum(np.abs(margin), _TINY), np.nan)
+        return np.where(holds, size, -size)
 
     def labeling(self, points: Sequence[lt.Point], parameters: Sequence[float]) -> int:
         """In exact arithmetic, or to 50 digits. Raises InputError."""

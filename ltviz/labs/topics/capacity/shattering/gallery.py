@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,7 +22,7 @@ _GUTTER = 0.2
 _FLAT = 0.36
 _CAPTION = 0.5
 _MOST_CAPTIONED = 16
-_DOING, _SLOW_SECONDS = "Finding classifiers", 0.1
+_DOING, _SLOW_SECONDS = "Finding classifiers", 0.04
 _TILE = np.array([(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0), (-1.0, -1.0)])
 
 
@@ -46,7 +47,7 @@ class Page:
     def pitch(self) -> tuple[float, float]:
         return 2 + _GUTTER, 2 * self.half_height + _GUTTER + self.caption
 
-    @property
+    @cached_property
     def centers(self) -> lt.Floats:
         row, column = np.divmod(np.arange(len(self.labelings)), self.columns)
         width, height = self.pitch
@@ -112,10 +113,10 @@ def gallery_of(
 def _outlines(
     board: Board, labelings: tuple[int, ...], showing: Progress, context: lt.Context
 ) -> list[lt.Floats]:
-    outlines = []
-    for done, labeling in enumerate(labelings):
-        (showing if context.elapsed > _SLOW_SECONDS else context.stage(_DOING))(done / len(labelings))
-        region = board.model.witness(board.sample, labeling)
+    outlines = list[lt.Floats]()
+    for region in board.model.witnesses(board.sample, labelings):
+        if context.elapsed > _SLOW_SECONDS:
+            showing(len(outlines) / len(labelings))
         outlines.append(joined(region.outlines(board.sample, steps=24) if region else []))
     return outlines
 

@@ -9,7 +9,6 @@ from fractions import Fraction
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.board.drawing import (
-    Corners,
     board_figure,
     edge_of,
     graph_of,
@@ -25,7 +24,7 @@ from ltviz.model.hypotheses.base import Cause, EitherSide, Obstacle
 from ltviz.model.hypotheses.features import Features
 from ltviz.model.hypotheses.formulas import Formula
 from ltviz.model.hypotheses.lines import margin_width
-from ltviz.model.hypotheses.regions import Classifier
+from ltviz.model.hypotheses.regions import Classifier, Corners
 from ltviz.model.hypotheses.shading import Shaded
 
 from .fields import BOARD, CLASS, HANDLES, MARGIN, SWAP_SIDES, VIEW, chosen, handles_suit
@@ -174,7 +173,7 @@ def _shape(board: Board, corners: Corners, role: lt.Role) -> list[lt.Mark]:
         lt.Polygons(f"{role}-hull", x, y, role=role),
         lt.Line(f"{role}-edge", x, y, role=role, dash="solid"),
     ]
-    return marks if corners else []
+    return marks if len(corners) else []
 
 
 def handles_of(state: lt.State, board: Board) -> tuple[lt.Point, ...]:
