@@ -9,6 +9,7 @@ from ltviz.model.pca.patches import PEAK, Pixels, Reconstruction, cut, dimension
 
 MOST_COMPONENTS = 64
 FEW_PATCHES = 96
+_STRIP_NUMBERS = 2**17
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -59,8 +60,11 @@ class Thumbnail:
         self._shape = len(tops), len(lefts), each, each, *pixels.shape[2:]
         axes, mean = basis.axes[:components].astype(np.float32), basis.mean.astype(np.float32)
         columns = np.ascontiguousarray(axes.T)
-        strips = (cut(pixels[top : top + patch], patch)[::step].astype(np.float32) for top in tops.tolist())
-        self._scores = np.vstack([strip @ columns for strip in strips]) - mean @ columns
+        # Where no row of patches is passed over, a strip takes as many as stay in the processor's cache.
+        together = max(_STRIP_NUMBERS // pixels[:patch].size, 1) if step == 1 else 1
+        strips = (cut(pixels[top : top + together * patch], patch) for top in tops[::together].tolist())
+        self._scores = np.vstack([strip[::step].astype(np.float32) @ columns for strip in strips])
+        self._scores -= mean @ columns
         seen = np.arange(len(mean)).reshape(patch, patch, -1)[np.ix_(within, within)].ravel()
         self._axes, self._mean = axes[:, seen], mean[seen]
 

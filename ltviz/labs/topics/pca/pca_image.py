@@ -208,8 +208,8 @@ def _finding(compression: Compression, patch: int) -> str:
     change += f" instead of {d:,}" * (k < d)
     if compression.previewed:
         return (
-            f"{change}. This is a rough preview, with the components of only "
-            f"{compression.previewed} of the {compression.whole_patches:,} patches."
+            f"{change}. This is a rough preview, from only "
+            f"{compression.previewed} of {compression.whole_patches:,} patches."
         )
     if not basis.rank:
         alone = compression.whole_patches == 1
