@@ -49,6 +49,13 @@ def test_a_partial_result_claims_only_what_is_done():
     assert all(frame.readouts["fits_every_share"] is None for frame in frames)
 
 
+def test_a_large_network_shows_its_labels_first_and_no_error():
+    first, second = (frame for _, frame in watched({"n": 1000, "width": 200, "epochs": 1}, Memo())[1][:2])
+    assert first.finding.endswith("starts to train…") and not first.readouts
+    assert not any(len(mark.y) for mark in first.figures[0].marks if hasattr(mark, "y"))
+    assert second.readouts["epochs_done"] == 1
+
+
 def test_a_stopped_run_leaves_nothing_half_done_and_a_finished_one_is_kept():
     settings, memo = {"n": 30, "width": 7, "epochs": 30}, Memo()
 

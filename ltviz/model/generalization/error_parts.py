@@ -18,12 +18,14 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ltviz.model.arrays import Bools, Floats
+from ltviz.model.arrays import Bools, Floats, Rows
 
 CELLS = 50
 EDGES = np.linspace(0, 1, CELLS + 1)
 MOST_POINTS = 5000
 _NEARNESS = 2.0 ** -np.abs(np.arange(CELLS)[:, None] - np.arange(CELLS))
+_FROM = np.where(np.arange(CELLS) < np.arange(CELLS + 1)[:, None], 0, np.inf)
+"""Adding row j rules out the cells from j on."""
 
 
 def class_size(capacity: int) -> int:
@@ -79,38 +81,43 @@ def minimize(masses: Floats, capacities: ArrayLike, budgets: ArrayLike = CELLS -
 
     It may switch only at the first `budget` edges of `search_order`. Masses may be negative.
     """
-    rows = np.arange(len(masses))
-    left = np.broadcast_to(capacities, rows.shape).copy()
-    closed = np.where(search_order() < np.reshape(budgets, (-1, 1, 1)), 0, np.inf)
+    left, budgets = (np.broadcast_to(each, len(masses)) for each in (capacities, budgets))
+    # One table serves every capacity, so a run of rows that differ in nothing else shares it.
+    new = np.ones(len(masses), bool)
+    new[1:] = (masses[1:] != masses[:-1]).any(axis=(1, 2)) | (budgets[1:] != budgets[:-1])
+    rows, closed = new.cumsum() - 1, np.where(search_order() < budgets[new, None, None], 0, np.inf)
     # total[r, s, j] is the error of label s on cells 0 to j, and best the least such error ending in s.
-    best = total = masses[:, ::-1].cumsum(axis=-1)
-    entries = [np.where(np.arange(CELLS) == 0, 0, np.full(total.shape, np.inf))]
-    for _ in range(left.max()):
-        entry = np.zeros(total.shape)  # what is saved by starting the last run at each cell
-        entry[..., 1:] = best[:, ::-1, :-1] - total[..., :-1] + closed
+    best = total = masses[new, ::-1].cumsum(axis=-1)
+    # With so many switches, what is saved by starting the last run at each cell.
+    table = np.zeros((left.max() + 1, *total.shape))
+    table[0, ..., 1:], before = np.inf, total[..., :-1] - closed
+    for entry in table[1:]:
+        np.subtract(best[:, ::-1, :-1], before, out=entry[..., 1:])
         best = total + np.minimum.accumulate(entry, axis=-1)
-        entries.append(entry)
-    table = np.array(entries)
-    label = (table[left, rows].min(axis=-1) + total[..., -1]).argmin(axis=-1)
-    classifiers = np.zeros((len(rows), CELLS), dtype=bool)
-    open_cells = np.ones_like(classifiers)
-    while open_cells.any():
-        start = np.where(open_cells, table[left, rows, label], np.inf).argmin(axis=-1)
-        classifiers |= open_cells & (run := np.arange(CELLS) >= start[:, None]) & (label[:, None] == 1)
-        open_cells &= ~run
-        label, left = 1 - label, np.maximum(left - 1, 0)
-    return classifiers
+    last = (table[left, rows].min(axis=-1) + total[rows, :, -1]).argmin(axis=-1)
+    return _traced_back(table, left, rows, last)
 
 
-def fit(counts: Floats, capacities: ArrayLike, budgets: ArrayLike = CELLS - 1) -> Bools:
-    """`minimize` for a sample. Of equally good classifiers it takes the closest to the nearest majority."""
+def _traced_back(table: Floats, left: Rows, rows: Rows, last: Rows) -> Bools:
+    """Run by run from the right, where each begins at the first cell that saves most."""
+    switches, each = np.zeros((len(rows), CELLS), bool), np.arange(len(rows))
+    label, end = last, np.full(len(rows), CELLS)
+    while end.any():
+        end = (table[left, rows, label] + _FROM[end]).argmin(axis=-1)
+        switches[each, end - 1] = True
+        label, left = 1 - label, left - (left > 0)
+    switches[:, -1] = last
+    return np.logical_xor.accumulate(switches[:, ::-1], axis=1)[:, ::-1]
+
+
+def _tie_broken(counts: Floats) -> tuple[Floats, Bools]:
+    """Masses whose minimizer is, of a sample's, the closest to the nearest majority; and if inverted."""
     lead = np.sign(counts[:, 1] - counts[:, 0])
     # The ties that remain would go to −. Calling the last majority − makes them ignore the classes' names.
     swapped = np.take_along_axis(lead, CELLS - 1 - (lead[:, ::-1] != 0).argmax(axis=1)[:, None], axis=1) > 0
     vote = np.where(swapped, -lead, lead) @ _NEARNESS > 0
     # The tie-breaker is a power of two, so sums stay exact, and adds up to less than one example.
-    masses = np.where(swapped[:, None], counts[:, ::-1], counts) + np.stack([~vote, vote], axis=1) / 64
-    return minimize(masses, capacities, budgets) ^ swapped
+    return np.where(swapped[:, None], counts[:, ::-1], counts) + np.stack([~vote, vote], axis=1) / 64, swapped
 
 
 def minimizers_errors(problem: NoisyBoundaries, counts: Floats, capacity: int) -> tuple[float, float]:
@@ -146,14 +153,12 @@ def decompose(
     One that is found with the least training error is itself the minimizer, and has no optimization error.
     """
     shares = counts / counts.sum(axis=(1, 2), keepdims=True)
-    levels, level_of = np.unique(capacities, return_inverse=True)
     # The class holds each classifier's opposite, whose R − R̂ has the other sign, so one side is enough.
-    excess = shares - problem.masses
-    masses = np.concatenate([np.broadcast_to(problem.masses, (len(levels), 2, CELLS)), excess])
-    solved = minimize(masses, [*levels, *capacities])
-    best, supremum = solved[level_of], -error(solved[len(levels) :], excess)
-    both = fit(np.concatenate([counts, counts]), [*capacities] * 2, [CELLS - 1] * len(counts) + [*budgets])
-    minimizer, found = both.reshape(2, -1, CELLS)
+    excess, (sample, swapped) = shares - problem.masses, _tie_broken(counts)
+    masses = np.concatenate([np.broadcast_to(problem.masses, counts.shape), excess, sample, sample])
+    solved = minimize(masses, np.tile(capacities, 4), [CELLS - 1] * (3 * len(counts)) + [*budgets])
+    best, widest, *fits = solved.reshape(4, -1, CELLS)
+    supremum, (minimizer, found) = -error(widest, excess), fits ^ swapped
     minimizer = np.where((error(found, counts) == error(minimizer, counts))[:, None], found, minimizer)
     classifiers = np.array([best, minimizer, found])
     errors = (

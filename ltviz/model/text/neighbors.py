@@ -29,10 +29,13 @@ def neighbor_votes(
     """The k nearest vote with their cosines, as (test rows, classes). Those tied for last place share it."""
     shares = np.bincount(train.indices, minlength=train.shape[1]) / len(labels)
     votes = np.zeros((test.shape[0], labels.max() + 1))
-    dense = shares[test.indices].sum() / len(votes) > _DENSE_OVERLAP
+    overlaps = np.diff(np.append(0, shares[test.indices].cumsum())[test.indptr])
+    # A block's cosines are padded to its longest row, so rows of about one length go together.
+    order, dense = np.argsort(overlaps, kind="stable"), overlaps.mean() > _DENSE_OVERLAP
+    test = test[order]
     for start, cosines in _near_cosines(train, test, shares, k, progress) if dense else _cosines(train, test):
         stop = start + cosines.shape[0]
-        votes[start:stop] = _votes(cosines, labels, votes.shape[1], k)
+        votes[order[start:stop]] = _votes(cosines, labels, votes.shape[1], k)
         progress(stop / len(votes))
     return votes
 
@@ -99,7 +102,7 @@ def _votes(cosines: csr_array[np.float64], labels: Rows, classes: int, k: int) -
     width = max(int(lengths.max()), k)
     packed = np.zeros((len(lengths), width), np.int32)
     packed[np.arange(width, dtype=lengths.dtype) < lengths[:, None]] = values
-    packed.sort(axis=1)
+    packed.partition(-k, axis=1)
     last = packed[:, -k]
     places = (packed[:, -k:] <= last[:, None] + 1).sum(axis=1)
 

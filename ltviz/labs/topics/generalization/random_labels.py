@@ -19,6 +19,8 @@ _SIDE, _INK, _SHOWN = 8, 16, 16
 _GALLERY, _TILE = 4, 14 / 12
 """The images in a row of the gallery, and a tile's height over its width."""
 _RUNS_KEPT = 64
+_QUICK_EPOCH = 100_000
+"""With more images times units than this, the labels are shown before the first epoch has ended."""
 _ERROR = lt.Axis("Images that the network gets wrong", -0.03, 1, percent=True)
 
 SHARE = lt.Real(
@@ -75,7 +77,7 @@ class Replay:
 
     @cached_property
     def _errors(self) -> lt.Floats:
-        return np.transpose(self.trained.history[: self.state[EPOCH] or None])
+        return np.reshape(self.trained.history[: self.state[EPOCH] or None], (-1, 2)).T
 
     @property
     def training(self) -> lt.Floats:
@@ -182,6 +184,8 @@ def _history(
     stage = context.stage(
         _doing(share), 0, len({share, *SWEPT_SHARES}), lambda: Trained(digits, tuple(history), {})
     )
+    if n * width > _QUICK_EPOCH:
+        stage(0)
     network = Network(digits.data, share, width, seed)
     for _ in range(epochs):
         network.step()
@@ -261,6 +265,8 @@ def _digits_figure(figure_id: str, digits: Digits, share: float, across: int) ->
 
 def _finding(replay: Replay) -> str:
     start = f"With {replay.randomized:,} of {len(replay.data.rows):,} labels randomized"
+    if not replay.trained.history:
+        return f"{start}, the network starts to train…"
     training, test = replay.training[-1], replay.test[-1]
     if training == 0:
         wrong = f"{lt.percent(test)} of new images wrong"
@@ -273,11 +279,12 @@ def _finding(replay: Replay) -> str:
 
 def _training_figure(replay: Replay) -> lt.Figure:
     state, test, epochs = replay.state, replay.test, np.arange(1, len(replay.test) + 1)
+    lowest = np.argsort(test, kind="stable")[:1]
     more = [
         lt.Points(
             "least",
-            [test.argmin() + 1],
-            [test.min()],
+            epochs[lowest],
+            test[lowest],
             role="test",
             symbol="circle",
             size=11,
@@ -286,9 +293,9 @@ def _training_figure(replay: Replay) -> lt.Figure:
         ),
         lt.Text(
             "least-name",
-            test.argmin() + 1,
-            test.min(),
-            "Lowest\ntest error",
+            epochs[lowest],
+            test[lowest],
+            ["Lowest\ntest error"] * len(lowest),
             role="test",
             rise="below",
             gap=8,
@@ -327,7 +334,7 @@ def present(state: lt.State, trained: Trained) -> lt.Frame:
         formula=r"h(x) = \arg\max\, (W_2\, \max(0,\, W_1 x + b_1) + b_2)",
         worked=f"{_SIDE**2} → {state[WIDTH]} → {replay.data.classes} units: "
         f"{lt.number(replay.weights)} weights for {lt.count(state[N], 'image')}",
-        readouts=_READOUTS.of(replay),
+        readouts=_READOUTS.of(replay) if trained.history else {},
         limits={"epoch": (1, state[EPOCHS])},
     )
 

@@ -47,22 +47,27 @@ def _methods(result: Selections) -> list[str]:
 
 def compute(inputs: lt.State, context: lt.Context) -> Selections:
     selector = Selector(inputs, context)
-    for method in _methods(start := selector.so_far()):
+    methods = _methods(start := selector.so_far())
+    for method in methods:
         selector.select(method)
-        selector.validate(method, [start.final_step(method, inputs[f.KEEP])])
+    for method in methods:
+        selector.validate(method, [start.final_step(method, inputs[f.KEEP])], awaited=False)
     return selector.so_far(complete=True)
 
 
 def _finding(result: Selections, shown: MethodComparison, leaking: bool) -> str:
-    if not result.complete:
+    table, methods, validation = result.table, _methods(result), result.validation
+    if len(result.paths) < len(methods):
         return "Running each method…"
-    table, methods, validation = result.table, list(shown.errors), result.validation
 
     def who(some: list[str]) -> str:
         if len(some) > 3:
             return "every method" if len(some) == len(methods) else f"{len(some)} of the methods"
         return lt.listing(_NAMES[method][0] for method in some) or "no method"
 
+    xor = f"Both XOR features are kept by {who(shown.with_xor)}. " * ("xor" in table.kinds)
+    if not result.complete:
+        return f"{xor}Validating…"
     entries, errors = (
         [validation.baseline, *result.errors.values()],
         [validation.baseline.inside, *shown.errors.values()],
@@ -80,7 +85,6 @@ def _finding(result: Selections, shown: MethodComparison, leaking: bool) -> str:
         others = "keeping no feature" if 0 in close else who([methods[each - 1] for each in close])
         verdict = lt.beats("that", "the others", *(gap for each in rivals for gap in gaps[each]))
         finding += f"; {verdict or f'the folds show no clear lead over {others}'}"
-    xor = f"Both XOR features are kept by {who(shown.with_xor)}. " * ("xor" in table.kinds)
     return f"{xor}{finding}.{PURE_NOISE * table.pure_noise}"
 
 

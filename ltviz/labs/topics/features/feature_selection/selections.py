@@ -112,8 +112,8 @@ class Selector:
             last = last_step(self.table, method, model)
             self._criteria = context.memo(criteria_along, self.table, path, last, context.stage("Fitting"))
 
-    def validate(self, method: str, steps: Sequence[int]) -> None:
-        """At each of the steps, of which the first is the one on show."""
+    def validate(self, method: str, steps: Sequence[int], *, awaited: bool = True) -> None:
+        """At each of the steps, of which the first is on show. If `awaited`, no picture comes without it."""
         context, validation = self._context, self._validation
         _fold_paths(
             validation,
@@ -123,7 +123,9 @@ class Selector:
         )
         for index, step in enumerate(steps):
             # In a drag only the first is new, and a picture of it as unfinished would flicker.
-            stage = context.stage("Validating", index, len(steps), self.so_far if index else None)
+            stage = context.stage(
+                "Validating", index, len(steps), self.so_far if index or not awaited else None
+            )
             self._errors[method, step] = context.memo(
                 _errors, validation, method, step, context, stage, keep=500
             )

@@ -30,6 +30,7 @@ _SWEPT = {"capacity": CAPACITY, "n": N, "budget": BUDGET}
 _SIZES = (1, 2, 3, 5, 7, 10, 15, 20, 30, 45, 60, 80, 100, 150, 200, 300, 500, 700, 1000, 2000, 5000)
 _ROWS_AT_ONCE = 250
 _MOST_DRAWN = 400
+_DOING = "Drawing more samples"
 _SIDES: tuple[tuple[lt.Role, bool, float], ...] = (("negative", False, 0.16), ("positive", True, 0.62))
 Setting: TypeAlias = tuple[int, ...]
 """A capacity, a sample size and a budget."""
@@ -123,9 +124,9 @@ def _run(
 
 def _totals(
     problem: NoisyBoundaries, seed: int, settings: tuple[Setting, ...], trials: range, progress: Progress
-) -> lt.Floats:
+) -> tuple[lt.Floats, lt.Bools]:
     progress(0)
-    return _run(problem, seed, settings, trials)[0]
+    return _run(problem, seed, settings, trials)
 
 
 def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
@@ -137,8 +138,14 @@ def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
     usual = _SIZES if swept is N else swept.sweep()
     settings, chosen = tuple(map(setting, usual)), setting(inputs[swept])
     positions, columns = np.unique([*usual, inputs[swept]], return_index=True)
-    errors, classifiers = _run(problem, seed, [chosen], range(1))
-    levels, (x, labels) = ErrorLevels(*errors[:, 0]), problem.sample(inputs[N], seed)
+    if chosen in settings:
+        errors, classifiers = context.memo(
+            _totals, problem, seed, settings, range(1), context.stage(_DOING), keep=64
+        )
+        place = settings.index(chosen)
+    else:
+        (errors, classifiers), place = _run(problem, seed, [chosen], range(1)), 0
+    levels, (x, labels) = ErrorLevels(*errors[:, place]), problem.sample(inputs[N], seed)
     minimizers = float(levels.found), float(levels.found)
     if levels.found_training > levels.minimizer_training:
         minimizers = minimizers_errors(problem, tally(x, labels), inputs[CAPACITY])
@@ -147,7 +154,7 @@ def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
         inputs[CAPACITY],
         x,
         labels,
-        classifiers[:, 0],
+        classifiers[:, place],
         levels,
         minimizers,
         inputs[swept],
@@ -157,16 +164,16 @@ def _compute(inputs: lt.State, context: lt.Context) -> Sampled:
     def so_far() -> Sampled:
         total = np.sum(totals, axis=0)
         if chosen not in settings:
-            total = np.hstack([total, _run(problem, seed, [chosen], range(done))[0]])
+            total = np.hstack([total, errors if done == 1 else _run(problem, seed, [chosen], range(done))[0]])
         # Rounding keeps means that are equal on paper equal.
         return Sampled(*here, positions.tolist(), ErrorLevels(*(total[:, columns] / done).round(12)), done)
 
-    trials, doing = TRIALS if inputs[AVERAGE] else 1, "Drawing more samples"
-    for batch in context.trials(trials, _ROWS_AT_ONCE // len(settings), doing, first=1):
+    trials = TRIALS if inputs[AVERAGE] else 1
+    for batch in context.trials(trials, _ROWS_AT_ONCE // len(settings), _DOING, first=1):
         # The curves do not depend on the setting that is dragged along them. Batches that are kept show no
         # rough mean, so the curves hold still.
-        stage = context.stage(doing, done, trials, so_far if done else None)
-        totals.append(context.memo(_totals, problem, seed, settings, batch, stage, keep=64))
+        stage = context.stage(_DOING, done, trials, so_far if done else None)
+        totals.append(context.memo(_totals, problem, seed, settings, batch, stage, keep=64)[0])
         done = batch.stop
     return so_far()
 

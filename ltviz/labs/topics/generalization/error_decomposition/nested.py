@@ -73,7 +73,7 @@ def _apart(heights: lt.Floats, gap: float) -> lt.Floats:
 
 def _top(errors: TrueErrors) -> float:
     """The oval's half above 50% is a mirror image, and shows only if the stack or its names need room."""
-    return 0.52 if max(errors.levels) <= 0.52 and errors.best <= 0.44 else 1.0
+    return 0.52 if max(errors.levels) <= 0.52 and errors.best <= 0.44 and errors.minimizer <= 0.48 else 1.0
 
 
 def figure(capacity: int, errors: TrueErrors) -> lt.Figure:
@@ -85,7 +85,16 @@ def figure(capacity: int, errors: TrueErrors) -> lt.Figure:
         *_class(capacity, errors.best),
         *_stack(errors),
         lt.Points("classifiers", 0 * levels, levels, size=9, names=_NAMES),
-        lt.Text("names", _RIGHT + 0.4, levels, _NAMES, align="left", rise="above", spread=True, backed=False),
+        lt.Text(
+            "names",
+            _RIGHT + 0.4,
+            levels[::-1],
+            _NAMES[::-1],
+            align="left",
+            rise="above",
+            spread=True,
+            backed=False,
+        ),
     ]
     ticks = tuple((share, lt.percent(share)) for share in np.arange(0, top + 0.01, 0.1))
     axes = lt.blank(-9.6, 1.15), lt.Axis("True error", 0, top, percent=True, ticks=ticks)
