@@ -44,6 +44,14 @@ def test_the_first_picture_says_that_it_is_unfinished(lab_id, preset, settings, 
     assert fingerprint(watched.frame) == fingerprint(Result.of(lab, state).frame)
 
 
+@pytest.mark.parametrize("preset", ["variance", "margin-or-perceptron"])
+def test_trials_that_are_kept_for_another_number_of_them_change_nothing(preset):
+    lab, context = load_lab("classification"), Context()
+    for trials in (6, 3, 28, 51):
+        state = lab.set(lab.preset(preset), {"trials": trials})
+        assert fingerprint(Result.of(lab, state, context).frame) == fingerprint(Result.of(lab, state).frame)
+
+
 def test_a_drag_of_n_keeps_the_whole_learning_curves_on_show():
     lab, shown = load_lab("learning-curves"), []
     state = lab.set(lab.defaults, {"trials": 20})

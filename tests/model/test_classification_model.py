@@ -6,7 +6,7 @@ from sklearn.preprocessing import PolynomialFeatures
 
 from ltviz.model.classification.hyperplanes import independent, separable
 from ltviz.model.classification.monomials import count_monomials, monomials
-from ltviz.model.classification.regions import leads, level_line, positive_area, softened
+from ltviz.model.classification.regions import Surface, around_jumps, leads, softened
 from ltviz.model.classification.source import LabeledSource
 from ltviz.model.learning.sources import RowSource
 
@@ -53,10 +53,10 @@ def test_separability_and_independence_ignore_zero_and_unit():
 def test_a_ring_has_its_area_and_its_two_circles():
     xs = np.linspace(-1, 1, 101)
     radius = np.hypot(*np.meshgrid(xs, xs))
-    x, y = positive_area(xs, xs, 0.2 - np.abs(radius - 0.6))
+    x, y = Surface(xs, xs, 0.2 - np.abs(radius - 0.6)).area()
     assert np.nansum(x[:-1] * y[1:] - x[1:] * y[:-1]) / 2 == pytest.approx(np.pi * (0.64 - 0.16), rel=1e-3)
-    assert np.nanmax(np.abs(np.hypot(*level_line(xs, xs, radius, 0.5)) - 0.5)) < 1e-3
-    assert positive_area(xs, xs, -radius - 1).size == level_line(xs, xs, radius, 9).size == 0
+    assert np.nanmax(np.abs(np.hypot(*Surface(xs, xs, radius).line(0.5)) - 0.5)) < 1e-3
+    assert Surface(xs, xs, -radius - 1).area().size == Surface(xs, xs, radius).line(9).size == 0
 
 
 @pytest.mark.parametrize("classes", [1, 2, 4])
@@ -64,3 +64,12 @@ def test_exactly_the_predicted_class_leads_even_in_a_tie(classes):
     scores = np.random.default_rng(0).integers(3, size=(9, 8, classes)).astype(float)
     won = scores.argmax(axis=-1) == np.arange(classes)[:, None, None]
     assert np.array_equal(leads(scores) > 0, won) and np.array_equal(softened(leads(scores)) > 0, won)
+
+
+def test_a_box_is_drawn_exactly_from_its_jumps_and_a_straight_line_from_its_ends():
+    axis, even = around_jumps(-1, 1, np.array([0.3, -0.2, 7])), np.linspace(-1, 1, 50)
+    inside = (axis > -0.2) & (axis <= 0.3)
+    outline = Surface(axis, axis, np.outer(inside, inside) - 0.5).line()
+    assert {*map(tuple, outline.T.round(5))} == {(x, y) for x in (-0.2, 0.3) for y in (-0.2, 0.3)}
+    ends = Surface(even, even, even[:, None] - 0.37 * even - 0.1).line()
+    assert np.sort(ends) == pytest.approx(np.array([[-1, 1], [-0.27, 0.47]]))

@@ -284,16 +284,39 @@ def test_all_that_tie_with_the_last_neighbor_vote_in_a_large_sample(levels):
     np.testing.assert_allclose(shares, voting @ y / voting.sum(axis=1), atol=1e-8)
 
 
-@pytest.mark.parametrize(("classes", "k"), [(2, 1), (4, 1), (2, 3), (2, 25)])
+@pytest.mark.parametrize(("classes", "k"), [(2, 1), (4, 1), (4, 2), (2, 3), (2, 25)])
 def test_nearness_on_a_grid_picks_the_class_that_the_neighbors_vote_for(classes, k):
     x, y, _ = sample(classes, inputs=2)
     decision, xs, ys = NearestNeighbors().fit(x, y, k), np.linspace(-2, 5, 61), np.linspace(-1, 3, 43)
-    voted = KNeighborsClassifier(k).fit(x, y).predict(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2))
+    theirs = KNeighborsClassifier(k, weights="distance" if k == 2 else "uniform").fit(x, y)
+    voted = theirs.predict(np.dstack(np.meshgrid(xs, ys)).reshape(-1, 2))
     assert decision.has_nearness and np.array_equal(decision.nearness(xs, ys).argmax(axis=2).ravel(), voted)
 
 
 def test_nearness_is_not_offered_where_votes_can_tie():
     x, y, _ = sample(inputs=2)
     doubled, outvoted = (np.vstack([x, x[:1]]), np.append(y, 1 - y[0])), (x, 1.0 * (np.arange(N) == 0))
-    for points, k in (((x, y), 2), (sample(4, inputs=2)[:2], 3), (doubled, 1), (outvoted, 3)):
+    for points, k in (((x, y), 4), (sample(4, inputs=2)[:2], 3), (doubled, 1), (outvoted, 3)):
         assert not NearestNeighbors().fit(*points, k).has_nearness
+
+
+@either_count
+@pytest.mark.parametrize("k", [1, 2, 5, 8])
+@pytest.mark.parametrize(
+    ("step", "offset", "n"), [(1e-9, 0, 400), (0.1, 0, N), (0.1, 1e7, N), (0.5, -3, 400)]
+)
+def test_the_quick_vote_leaves_ties_to_the_exact_one(classes, k, step, offset, n):
+    x, y, at = sample(classes, n)
+    x, at = ((each / step).round() * step + offset for each in (x, at))
+    decision = NearestNeighbors().fit(x, y, k)
+    assert np.array_equal(decision(at), decision.classes[decision.scores(at).argmax(axis=1)])
+
+
+def test_a_tree_and_stumps_jump_at_the_thresholds_of_scikit_learn():
+    x, y, _ = sample(inputs=2)
+    stumps = AdaBoostClassifier(n_estimators=4, random_state=0).fit(x, y).estimators_
+    tree = DecisionTreeClassifier(max_depth=2, random_state=0).fit(x, y)
+    for ours, theirs in ((Tree().fit(x, y, 2), [tree]), (AdaBoost().fit(x, y, 4), stumps)):
+        for feature in (0, 1):
+            cuts = np.concatenate([each.tree_.threshold[each.tree_.feature == feature] for each in theirs])
+            assert np.sort(ours.jumps(feature)) == pytest.approx(np.sort(cuts), abs=1e-6)

@@ -28,20 +28,43 @@ def softened(class_leads: Floats) -> Floats:
     return np.asarray(signs * np.fmax(signs * near, 1))
 
 
-def level_line(xs: Floats, ys: Floats, values: Floats, level: float = 0) -> Floats:
-    from contourpy import contour_generator
+class Surface:
+    """Values (len(ys), len(xs)) on a grid, linear between its points. Preparing them is most of the work."""
 
-    (points,) = contour_generator(xs, ys, values, line_type="ChunkCombinedNan").lines(level)[0]
-    return _NOTHING if points is None else np.asarray(points).T
+    def __init__(self, xs: Floats, ys: Floats, values: Floats) -> None:
+        from contourpy import contour_generator
+
+        self._contours = contour_generator(
+            xs, ys, values, line_type="ChunkCombinedNan", fill_type="ChunkCombinedOffset"
+        )
+
+    def line(self, level: float = 0) -> Floats:
+        (points,) = self._contours.lines(level)[0]
+        return _NOTHING if points is None else _corners(np.asarray(points))
+
+    def area(self, low: float = 0, high: float = np.inf) -> Floats:
+        """Where the values are between these. Holes wind backward."""
+        (points,), (starts,) = self._contours.filled(low, high)[:2]
+        if points is None:
+            return _NOTHING
+        return _corners(np.insert(points, np.asarray(starts, np.intp)[1:-1], np.nan, 0))
 
 
-def positive_area(xs: Floats, ys: Floats, values: Floats) -> Floats:
-    """Holes wind backward."""
-    from contourpy import contour_generator
+def _corners(points: Floats) -> Floats:
+    """From paths (m, 2), less the points on a straight run, each of which would be drawn as a joint."""
+    places = points.view(complex)[:, 0]
+    steps, kept = places[1:] - places[:-1], np.ones(len(points), bool)
+    # The two terms of the cross product are compared, so that the axes' units do not matter.
+    left, right = steps.real[:-1] * steps.imag[1:], steps.imag[:-1] * steps.real[1:]
+    onward = (steps[1:] * steps[:-1].conj()).real > 0
+    kept[1:-1] = ~(onward & (np.abs(left - right) <= 1e-6 * np.abs(left)))
+    return points.compress(kept, axis=0).T
 
-    filled = contour_generator(xs, ys, values, fill_type="ChunkCombinedOffset").filled(0, np.inf)
-    (points,), (starts,) = filled[:2]
-    return _NOTHING if points is None else np.insert(points, np.asarray(starts, np.intp)[1:-1], np.nan, 0).T
+
+def around_jumps(low: float, high: float, jumps: Floats) -> Floats:
+    """The ends of an axis and a place on each side of every jump, which is all that steps need."""
+    sides = np.concatenate([jumps, np.maximum(jumps + 1e-6 * (high - low), np.nextafter(jumps, np.inf))])
+    return np.unique(np.append(sides.clip(low, high), (low, high)))
 
 
 def joined(paths: list[Floats]) -> Floats:

@@ -38,6 +38,9 @@ class BoostedDecision(Decision):
         """Shares of the weighted vote, with a trace of the classes' sizes to settle a tie."""
         return self.staged(at, np.array([np.inf]))[:, 0]
 
+    def jumps(self, feature: int) -> Floats:
+        return self.thresholds.compress(self.features == feature)
+
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         # A sum of stumps is a function of one input plus a function of the other.
         along, up = super().on_grid(xs, ys[:1]), super().on_grid(xs[:1], ys)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ltviz.model.arrays import Bools, Floats, Rows, blocks
+from ltviz.model.classifiers.clear_votes import clear_winners
 from ltviz.model.learners.nearest import Distances, with_ties
 from ltviz.model.learners.neighbors import vote
 from ltviz.model.learning.decision import Decision, Labeled, Path, Scale, ScoringClassifier
@@ -77,10 +78,15 @@ class _Voters:
     def predict(self, at: Floats, settings: Floats, own: Rows | None = None) -> Floats:
         """As (S, m)."""
         predicted, ks = np.full((len(settings), len(at)), np.nan), settings.astype(np.intp)
-        if (possible := ks <= len(self.x) - (own is not None)).any():
-            for rows in blocks(len(at), len(self.x)):
-                won = self.poll(self.scale(at[rows]), ks[possible], None if own is None else own[rows])[1]
-                predicted[possible, rows] = self.data.classes.take(won.T)
+        at, doubtful = self.scale(at), np.arange(len(at))
+        if len(ks) == 1 and own is None and ks[0] < len(self.x):
+            won, clear = clear_winners(self.x, self.data.codes, at, int(ks[0]))
+            predicted[0], doubtful = self.data.classes.take(won), doubtful[~clear]
+        if len(doubtful) and (possible := ks <= len(self.x) - (own is not None)).any():
+            for part in blocks(len(doubtful), len(self.x)):
+                rows = doubtful[part]
+                won = self.poll(at[rows], ks[possible], None if own is None else own[rows])[1]
+                predicted[np.ix_(possible, rows)] = self.data.classes.take(won.T)
         return predicted
 
     @cached_property
@@ -145,6 +151,9 @@ class NeighborsDecision(Decision):
     voters: _Voters
     k: int
 
+    def __call__(self, at: Floats) -> Floats:
+        return np.asarray(self.voters.predict(at, np.array([self.k]))[0])
+
     def scores(self, at: Floats) -> Floats:
         """Shares of the vote. The winner of a tie has a trace more."""
         scores, codes = np.empty((len(self.classes), len(at))), np.arange(len(self.classes))[:, None, None]
@@ -162,21 +171,22 @@ class NeighborsDecision(Decision):
             for axis in self.voters.scale.axes(xs, ys)
         )
         row, column = np.divmod(np.arange(len(up) * len(along)), len(along))
-        parts = blocks(len(row), 8 * len(self.voters.x))
+        parts = blocks(len(row), len(self.voters.x) * (8 if k > 1 else 2))
         tiles = np.hstack([of_tiles(along[column[part]], up[row[part]], k) for part in parts])
         whole = tiles.reshape(-1, len(up), len(along), _TILE, _TILE).swapaxes(2, 3)
         return whole.reshape(-1, up.size, along.size)[:, : len(ys), : len(xs)]
 
     @property
     def has_nearness(self) -> bool:
-        """Whether the vote always goes to the class that is first to have a majority of k."""
+        """Whether the vote always goes to the class that is first to have half of k voters."""
         sizes = self.voters.sizes
-        decisive = self.k == 1 or (self.k % 2 == 1 and len(sizes) == 2)
-        return bool(decisive and sizes.min() > self.k // 2 and self.voters.are_distinct)
+        # Of two voters that disagree, the nearer wins.
+        decisive = self.k <= 2 or (self.k % 2 == 1 and len(sizes) == 2)
+        return bool(decisive and 2 * sizes.min() >= self.k and self.voters.are_distinct)
 
     def nearness(self, xs: Floats, ys: Floats) -> Floats:
         """Scores like `on_grid` that do not jump, so that interpolating them gives straight edges."""
-        return np.moveaxis(self._by_tiles(xs, ys, self.voters.tile_nearness, self.k // 2 + 1), 0, 2)
+        return np.moveaxis(self._by_tiles(xs, ys, self.voters.tile_nearness, (self.k + 1) // 2), 0, 2)
 
     def on_grid(self, xs: Floats, ys: Floats) -> Floats:
         votes = self._by_tiles(xs, ys, self.voters.tile_votes, self.k)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
@@ -163,7 +164,7 @@ def _by_libsvm(
     # Under a heavy penalty f is nearly flat, and its small differences still decide the support.
     tolerance = 1e-5 * min(c * centers.diagonal().mean(), 1)
     progress(0)
-    fit = partial(_quiet_svc()(C=c, tol=tolerance, max_iter=20 * len(x) + 5000, **kernel).fit, x, signs)
+    fit = partial(_fitted_svc, x, signs, C=c, tol=tolerance, max_iter=20 * len(x) + 5000, **kernel)
     model = watched(fit, progress) if len(x) > _QUICK_ROWS else fit()
     basis, weights, done = centers.some(model.support_), model.dual_coef_[0], not model.fit_status_
     square = max(float(weights @ basis.sum(weights, basis.centers, progress)), 0)
@@ -173,6 +174,14 @@ def _by_libsvm(
         objective = square / 2 + c * np.maximum(1 - signs * values, 0).sum()
         done = bool(np.abs(weights).sum() - square / 2 > (1 - 1e-5) * objective)
     return basis, weights, square, Dual(model.support_), done
+
+
+def _fitted_svc(x: Floats, signs: Floats, **settings: object) -> Any:
+    from sklearn import config_context
+
+    # The checks would take longer than a small fit.
+    with config_context(assume_finite=True, skip_parameter_validation=True):
+        return _quiet_svc()(**settings).fit(x, signs.astype(np.intp))
 
 
 @cache

@@ -38,6 +38,12 @@ class TreeDecision(Decision):
     def leaves(self) -> int:
         return len(self.nodes.levels[self.depth])
 
+    def jumps(self, feature: int) -> Floats:
+        nodes = self.nodes
+        above = np.concatenate([np.empty(0, np.intp), *nodes.levels[: self.depth]])
+        splitting = (nodes.feature[above] == feature) & (nodes.children[above, 0] != above)
+        return np.asarray(nodes.threshold[above[splitting]])
+
     def scores(self, at: Floats) -> Floats:
         """The shares of the classes in the leaf, with a trace of its parent's to settle a tie."""
         nodes, reached = self.nodes, np.zeros(len(at), np.intp)
@@ -59,13 +65,17 @@ class Tree(ScoringClassifier):
         return path_of(self._cuts(data, settings))
 
     def _cuts(self, data: Labeled, settings: Floats) -> list[TreeDecision]:
+        from sklearn import config_context
         from sklearn.tree import DecisionTreeClassifier
 
         # scikit-learn rounds inputs to 32 bits, which merges large values such as dates. Ranks stay apart.
         ranks = np.column_stack([np.unique(column, return_inverse=True)[1] for column in data.x.T])
         # It warns where classes outnumber half the rows, and every row taken twice gives the same tree.
         taken = np.arange(len(ranks)).repeat(1 + (2 * len(data.classes) > len(ranks)))
-        grown = DecisionTreeClassifier(random_state=0).fit(ranks[taken], data.codes[taken]).tree_
+        # Its checks would take longer than growing a small tree.
+        with config_context(assume_finite=True, skip_parameter_validation=True):
+            x, y = ranks[taken].astype(np.float32), data.codes[taken]
+            grown = DecisionTreeClassifier(random_state=0).fit(x, y, check_input=False).tree_
         own, feature = np.arange(grown.node_count), np.maximum(grown.feature, 0)
         split = grown.children_left >= 0
         children = np.where(split, [grown.children_left, grown.children_right], own).T.copy()

@@ -34,6 +34,10 @@ class Decision(ABC):
         """The scores for two inputs, as (len(ys), len(xs), classes)."""
         return self.scores(np.array(np.meshgrid(xs, ys)).reshape(2, -1).T).reshape(len(ys), len(xs), -1)
 
+    def jumps(self, feature: int) -> Floats | None:
+        """If the scores are steps along every input, the values of this one above which they change."""
+        return None
+
     @property
     def weights(self) -> Floats | None:
         """Of a linear one, intercept first, for the inputs as given: a row for each class, or one for two."""

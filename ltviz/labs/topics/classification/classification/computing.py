@@ -108,9 +108,9 @@ def compute(inputs: lt.State, context: lt.Context) -> Outcome:
 
     def draft() -> Outcome:
         if brief is None:
-            return around(unfitted(problem, model, inputs))
+            return around(unfitted(problem, model, inputs, context))
         aside = lt.Context()
-        return around(tested(fit_model(problem, brief, inputs, aside, unreported), inputs, aside, unreported))
+        return around(tested(fit_model(problem, brief, inputs, aside, unreported), aside, unreported))
 
     width = model.expanded(problem.x[:1]).size
     long = problem.n * width * model.learner.effort > _LONG_WORK or width > _MANY_FEATURES
@@ -121,7 +121,7 @@ def compute(inputs: lt.State, context: lt.Context) -> Outcome:
 
     fit = fit_model(problem, model, inputs, context, fitting)
     outcome, slow = around(fit), long or (model.kind == "knn" and problem.n > _QUICKLY_TESTED)
-    fit = tested(fit, inputs, context, context.stage("Testing", partial=(lambda: outcome) if slow else None))
+    fit = tested(fit, context, context.stage("Testing", partial=(lambda: outcome) if slow else None))
     outcome, started = replace(outcome, fit=fit), context.elapsed
 
     def stage(doing: str, part: int = 0, parts: int = 1) -> Progress:

@@ -152,16 +152,16 @@ def _test_error(fit: Fit, progress: Progress) -> float:
     return test.noise + (1 - 2 * test.noise) * wrong
 
 
-def tested(fit: Fit, inputs: lt.State, context: lt.Context, progress: Progress) -> Fit:
-    error = context.memo(_test_error, fit, progress, by=(problem_key(inputs), fit.model))
+def tested(fit: Fit, context: lt.Context, progress: Progress) -> Fit:
+    error = context.memo(_test_error, fit, progress, by=(fit.decision,))
     return replace(fit, test_error=error, pending=False)
 
 
-def unfitted(problem: Problem, model: Model, inputs: lt.State) -> Fit:
+def unfitted(problem: Problem, model: Model, inputs: lt.State, context: lt.Context) -> Fit:
     """The points alone, to show during a long training."""
     query = read_query(problem, inputs[f.QUERY]) if inputs[f.VIEW] == "query" else None
     plane, doing = Plane.of(problem, inputs, query), f"Fitting {model.name} to {problem.n:,} points…"
-    marks = (*truth_marks(plane.truth(inputs)), *plane.points)
+    marks = (*truth_marks(plane.truth(inputs, context)), *plane.points)
     return Fit(plane, model, None, doing, marks, query=query, pending=True)
 
 
@@ -169,7 +169,7 @@ def fit_model(
     problem: Problem, model: Model, inputs: lt.State, context: lt.Context, progress: Progress
 ) -> Fit:
     """With no test error yet."""
-    bare = unfitted(problem, model, inputs)
+    bare = unfitted(problem, model, inputs, context)
     plane = bare.plane
     trained = context.memo(_train, problem, model, context, progress, by=(problem_key(inputs), model))
     if isinstance(trained, str):
@@ -177,14 +177,10 @@ def fit_model(
     decision, predicted = trained
     wrong = predicted != problem.y
     rows, under, over = np.flatnonzero(problem.trains), list[lt.Mark](), list[lt.Mark]()
-
     size = _GRIDS.get(model.kind, _FINE_GRID)
-
-    def on_grid(each: Decision) -> lt.Floats:
-        return plane.leads(model, each, *plane.grid(size), context.alive)
-
     if plane.is_whole:
-        under = region_marks(plane, decision, on_grid, size, margins=model.kind == "svm")
+        seen = decision, plane.pair, plane.box
+        under += context.memo(region_marks, plane, model, decision, size, context.alive, by=seen)
     else:
         over.append(plane.rings("wrong", np.flatnonzero(wrong), "Wrong", "alert"))
     if isinstance(decision, SupportDecision):
@@ -195,7 +191,7 @@ def fit_model(
         if plane.is_whole and model.value > 1:
             x, y = problem.training
             earlier = model.learner.fit(model.expanded(x), y, model.value - 1)
-            before = boundary(*plane.grid(size), on_grid(earlier))
+            before = boundary(plane.surfaces(model, earlier, size, context.alive))
             # The pocket often stays as it was, and an early hyperplane may miss the picture.
             if np.isfinite(before).any() and np.any(earlier.weights != decision.weights):
                 under.append(lt.Line("before", *before, label="Before the update", dash="dotted"))

@@ -1,6 +1,5 @@
 """The points and a classifier's regions in the plane of two inputs, and what the mouse does there."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,7 +9,8 @@ from ltviz.core.marks import Weight
 from ltviz.labs import kit as lt
 from ltviz.labs.common.figures.point_cloud import COLORS, telling_first
 from ltviz.labs.common.fitting.curve_source import MOST_DRAWN, TYPED, Limits, around
-from ltviz.model.classification.regions import joined, leads, level_line, positive_area, softened
+from ltviz.model.classification.regions import Surface, around_jumps, joined, leads, softened
+from ltviz.model.classification.source import LabeledSource
 from ltviz.model.classifiers.neighbors import NeighborsDecision
 from ltviz.model.learning.decision import Decision
 from ltviz.model.progress import Progress
@@ -26,7 +26,7 @@ _POINTS = "points"
 _CROWD = 250
 _SQUARE = (-1.05, 1.05)
 # Scoring the grid against so many training rows takes a blink.
-_ROWS_PER_BAND = 1000
+_ROWS_PER_BAND = 1500
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,16 +93,32 @@ class Plane:
         at[self.pair[0]], at[self.pair[1]] = xs, ys[:, None]
         return at[:-1].reshape(len(at) - 1, -1).T
 
-    def leads(
-        self, model: Model, decision: Decision, xs: lt.Floats, ys: lt.Floats, progress: Progress
-    ) -> lt.Floats:
-        """As `regions.leads`, and NaN where a feature is undefined."""
-        features, bands = self.problem.features, list[lt.Floats]()
+    def surfaces(self, model: Model, decision: Decision, size: int, progress: Progress) -> list[Surface]:
+        """Each class's lead, on a grid of at most this size. Of two classes, only the second's."""
+        features, axes = self.problem.features, [*self.grid(size)]
         plain = not features.expressions and model.degree == 1 and len(features.inputs) == 2
+        for side, (feature, ends) in enumerate(zip(self.pair, self.box, strict=True)):
+            if plain and (jumps := decision.jumps(feature)) is not None:
+                axes[side] = min(around_jumps(*ends, jumps), axes[side], key=len)
+        found = self._leads(model, decision, axes[0], axes[1], progress, plain=plain)
+        return [Surface(axes[0], axes[1], each) for each in found[int(len(found) == 2) :]]
+
+    def _leads(
+        self,
+        model: Model,
+        decision: Decision,
+        xs: lt.Floats,
+        ys: lt.Floats,
+        progress: Progress,
+        *,
+        plain: bool,
+    ) -> lt.Floats:
+        """As `regions.leads`, and NaN where a feature is undefined. `plain` features are the two inputs."""
+        features, bands = self.problem.features, list[lt.Floats]()
         on_grid, jumps = decision.on_grid, model.kind == "knn"
         if plain and isinstance(decision, NeighborsDecision) and decision.has_nearness:
             on_grid, jumps = decision.nearness, False
-        for part in np.array_split(ys, min(1 + self.problem.n // _ROWS_PER_BAND, 16)):
+        for part in np.array_split(ys, min(1 + self.problem.n // _ROWS_PER_BAND, 16, len(ys))):
             if bands:
                 progress(0)
             if plain:
@@ -118,16 +134,22 @@ class Plane:
         found = np.concatenate(bands, axis=1)
         return softened(found) if jumps else found
 
-    def truth(self, inputs: lt.State, trial: int = 0) -> lt.Floats | None:
+    def truth(self, inputs: lt.State, context: lt.Context, trial: int = 0) -> lt.Floats | None:
         """The true boundary, if it lies in this plane."""
         source = self.problem.source
         if source is None or sorted(self.pair) != [0, 1] or inputs[sf.TARGET].inputs > 2:
             return None
+        line = None if source.target else (trial, inputs[lt.SEED])
+        return context.memo(
+            Plane._truth, self, source, trial, inputs[lt.SEED], by=(source.target, self.pair, line)
+        )
+
+    def _truth(self, source: LabeledSource, trial: int, seed: int) -> lt.Floats:
         # Just inside the square, whose edge a target need not be defined on.
         xs, ys = self.grid(120 if source.target else 2, ((-0.9999, 0.9999), (-0.9999, 0.9999)))
-        values = source.truth(self._inputs(xs, ys), trial, inputs[lt.SEED]).reshape(len(ys), -1)
+        values = source.truth(self._inputs(xs, ys), trial, seed).reshape(len(ys), -1)
         # A comparison is worth 0 or 1, and its boundary lies between the two.
-        return level_line(xs, ys, np.where(values == 0, -values.max(), values).clip(-1e30, 1e30))
+        return Surface(xs, ys, np.where(values == 0, -values.max(), values).clip(-1e30, 1e30)).line()
 
     @cached_property
     def points(self) -> list[lt.Mark]:
@@ -216,26 +238,25 @@ def _telling_first(problem: Problem, offered: list[int]) -> list[int]:
     return [offered[place] for place in telling_first(problem.inputs[:, offered], problem.y)]
 
 
-def boundary(xs: lt.Floats, ys: lt.Floats, class_leads: lt.Floats) -> lt.Floats:
+def boundary(surfaces: list[Surface]) -> lt.Floats:
     """Every border belongs to two classes, so the first can be left out."""
-    return joined([level_line(xs, ys, each) for each in class_leads[1:]])
+    return joined([each.line() for each in surfaces[1:] or surfaces])
 
 
 def region_marks(
-    plane: Plane, decision: Decision, on_grid: Callable[[Decision], lt.Floats], size: int, *, margins: bool
+    plane: Plane, model: Model, decision: Decision, size: int, progress: Progress
 ) -> list[lt.Mark]:
-    (xs, ys), found = plane.grid(size), on_grid(decision)
+    surfaces, two = plane.surfaces(model, decision, size, progress), len(decision.classes) == 2
+    areas = [each.area(-np.inf, 0) for each in surfaces if two] + [each.area() for each in surfaces]
     marks: list[lt.Mark] = [
-        lt.Polygons(
-            f"region-{code}", *positive_area(xs, ys, lead), role=plane.problem.role(code), opacity=0.13
-        )
-        for code, lead in zip(decision.classes.astype(int).tolist(), found, strict=True)
+        lt.Polygons(f"region-{code}", *area, role=plane.problem.role(code), opacity=0.13)
+        for code, area in zip(decision.classes.astype(int).tolist(), areas, strict=True)
     ]
-    if margins and len(found) == 2:
-        lines = joined([level_line(xs, ys, found[1], level) for level in (-1, 1)])
+    if model.kind == "svm" and two:
+        lines = joined([surfaces[0].line(level) for level in (-1, 1)])
         marks.append(lt.Line("margin", *lines, label="Margin", weight="thin", dash="dashed"))
     # A long boundary thins and fades, or it would cover its regions. The unit is the side of the plot.
-    line = boundary(xs, ys, found)
+    line = boundary(surfaces)
     length = np.nansum(np.hypot(*np.diff(line) / np.ptp(plane.box, axis=1, keepdims=True)))
     weight: Weight = "hair" if length > 20 else "thin" if length > 10 else "normal"
     opacity = float(np.interp(length, (20, 60), (1, 0.3)))

@@ -1,5 +1,6 @@
 """The experiment repeated on fresh samples, for the chosen model and perhaps a rival."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -25,6 +26,7 @@ _SIZES, _MOST_HELD_OUT = 8, 1000
 # A batch has about this many numbers, which takes a few hundredths of a second.
 _BATCH = 400_000
 _COUNTED = {"perceptron": "picked", "svm": "support"}
+_BY_TRIAL = "errors", "counts", "unfinished", "lone"
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +51,12 @@ class Repeated:
     first: Decision | None
     dimension: Dimension | None
     complete: bool = False
+
+    def head(self, trials: int) -> "Repeated":
+        drawn = tuple({at: line for at, line in each.items() if at < trials} for each in self.boundaries)
+        return replace(
+            self, boundaries=drawn, **{name: getattr(self, name)[..., :trials] for name in _BY_TRIAL}
+        )
 
     @cached_property
     def kept(self) -> lt.Bools:
@@ -101,6 +109,11 @@ def _lone(samples: RowSamples) -> lt.Bools:
     return np.asarray(np.ptp(samples.y, axis=1) == 0)
 
 
+def _trials_so_far() -> Iterator[Repeated]:
+    """Names what is remembered from one number of trials to the next."""
+    yield from ()
+
+
 def compute(inputs: lt.State, context: lt.Context) -> Repeated:
     problem = read_problem(inputs.merged({sf.TRAIN_ROWS: ""}), context)
     models = tuple(filter(None, (chosen_model(inputs), rival_model(inputs))))
@@ -135,21 +148,32 @@ def compute(inputs: lt.State, context: lt.Context) -> Repeated:
         unfinished=np.zeros((len(models), total), bool),
         lone=np.zeros(total, bool),
         boundaries=(),
-        truth=plane.truth(inputs, drawn.start),
+        truth=plane.truth(inputs, context, drawn.start),
         first=None,
         dimension=vc_dimension(models[0], problem, inputs[f.DEGREE]),
     )
     boundaries, first, done, cause = [dict[int, lt.Floats]() for _ in models], None, 0, ""
 
     def so_far() -> Repeated:
-        arrays = {
-            name: getattr(whole, name)[..., :done] for name in ("errors", "counts", "unfinished", "lone")
-        }
-        return replace(whole, boundaries=tuple(map(dict, boundaries)), first=first, **arrays)
+        return replace(whole, boundaries=tuple(boundaries), first=first).head(done)
+
+    # A trial is the same however many follow it, so a change of their number repeats none.
+    same_trials = inputs.without(f.TRIALS), tested, drawn.start
+    for before in context.recall(_trials_so_far, same_trials):
+        # Without a fit among them, the trials are run again to learn the cause.
+        if (earlier := before.head(total)).kept.any():
+            boundaries, first, done = [*earlier.boundaries], earlier.first, len(earlier.lone)
+            for name in _BY_TRIAL:
+                getattr(whole, name)[..., :done] = getattr(earlier, name)
+    if done == total:
+        return replace(so_far(), complete=True)
+    if start := done:
+        context.progress(0, "Repeating", so_far)
 
     width = max(problem.inputs.shape[1], *(each.expanded(problem.x[:1]).size for each in models))
     cost = (n + tested) * (width + len(sizes) * max(each.learner.effort for each in models))
-    for trials in context.trials(total, max(_BATCH // cost, 1), "Repeating", so_far, first=1):
+    for further in context.trials(total - start, max(_BATCH // cost, 1), "Repeating", so_far, first=1):
+        trials = range(start + further.start, start + further.stop)
         batch, places = _draw(problem, n, tested, trials, inputs[lt.SEED]), slice(trials.start, trials.stop)
         whole.lone[places] = _lone(batch)
         for index, model in enumerate(models):
@@ -174,11 +198,9 @@ def compute(inputs: lt.State, context: lt.Context) -> Repeated:
                     whole.counts[index, trial] = len(getattr(decision, _COUNTED[model.kind]))
                     whole.unfinished[index, trial] = not getattr(decision, "converged", True)
                 if shown:
-                    grid = plane.grid(_GRID)
-                    boundaries[index][trial] = boundary(
-                        *grid, plane.leads(model, decision, *grid, context.alive)
-                    )
+                    boundaries[index][trial] = boundary(plane.surfaces(model, decision, _GRID, context.alive))
         done = trials.stop
+        context.remember([so_far()], _trials_so_far, same_trials, keep=1)
     if not (result := so_far()).kept.any():
         cause += " Raise λ above 0, or set the margin by the cost C." * cause.endswith("margin.")
         raise lt.InputError(
