@@ -48,11 +48,18 @@ def standard_error(values: Floats) -> float:
     return unit * float(np.std(shifted / unit, ddof=1))
 
 
+def tails(values: Floats, share: float) -> tuple[float, float]:
+    """The quantiles at this share from either end, several times sooner than `np.quantile` gives them."""
+    places = np.array([share, 1 - share]) * (len(values) - 1)
+    low, high = np.interp(places, np.arange(len(values)), np.sort(values)).tolist()
+    return low, high
+
+
 def interval(values: Floats, estimate: float, confidence: float, method: str) -> tuple[float, float]:
     """The `percentile`, `basic` or `normal` confidence interval, from two or more resampled values."""
     tail = (1 - confidence) / 2
     if method == "normal":
         reach = -NormalDist().inv_cdf(tail) * standard_error(values)
         return estimate - reach, estimate + reach
-    low, high = np.quantile(values, [tail, 1 - tail]).tolist()
+    low, high = tails(values, tail)
     return (low, high) if method == "percentile" else (2 * estimate - high, 2 * estimate - low)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ltviz.model.arrays import Floats
+from ltviz.model.arrays import Floats, Rows
 from ltviz.model.learning.learner import Fits, Learner, Predictor
 from ltviz.model.learning.sources import Samples
 from ltviz.model.progress import Progress
@@ -39,20 +39,28 @@ class _BoostedFits(Fits):
     def __init__(self, samples: Samples, settings: Floats, rate: float, progress: Progress) -> None:
         super().__init__(samples, settings)
         x, y, self.middle = ascending(samples)
-        sets, n, most = np.arange(len(x)), samples.n, int(settings[-1])
+        n, most = samples.n, int(settings[-1])
         # A cut after place i has i + 1 examples on its left. The last place stands for no cut at all.
         left = np.arange(1.0, n + 1)
         right, following = np.maximum(n - left, 1), np.column_stack([x[:, 1:], x[:, -1]])
         scales = np.where(following > x, 1 / np.sqrt(left * right), 0)
         # The residuals always add up to 0, so their running sums say all that a stump needs.
         sums, cuts, totals = np.cumsum(y, axis=1), np.empty((len(x), most), np.intp), np.empty((len(x), most))
+        starts, rates = n * np.arange(len(x)), rate * (scales > 0)
+
+        def shapes(cut: Rows) -> Floats:
+            """The running sums of a stump whose own at the cut is 1."""
+            return np.asarray(np.minimum(left / left[cut, None], (n - left) / right[cut, None]))
+
+        table = shapes(np.arange(n)) if n < len(x) * most and n * n <= _QUICK_VALUES else None
         for stump in range(most):
             if stump and x.size > _QUICK_VALUES:
                 progress(stump / most)
             gains = np.abs(sums) * scales
-            cut = cuts[:, stump] = (gains >= EQUALLY_GOOD * gains.max(axis=1, keepdims=True)).argmax(axis=1)
-            total = totals[:, stump] = rate * sums[sets, cut] * (scales[sets, cut] > 0)
-            sums -= total[:, None] * np.minimum(left / left[cut, None], (n - left) / right[cut, None])
+            least = EQUALLY_GOOD * gains.take(starts + gains.argmax(axis=1))
+            cut = cuts[:, stump] = (gains >= least[:, None]).argmax(axis=1)
+            total = totals[:, stump] = rates.take(at := starts + cut) * sums.take(at)
+            sums -= total[:, None] * (shapes(cut) if table is None else table.take(cut, axis=0))
         self.edges = split_between(*(np.take_along_axis(each, cuts, axis=1) for each in (x, following)))
         self.lows, self.highs = totals / left[cuts], -totals / right[cuts]
 

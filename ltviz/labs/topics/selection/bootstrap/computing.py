@@ -1,7 +1,7 @@
 """The statistic on the sample, on each resample and, for generated data, on fresh samples."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,6 +29,9 @@ _AFFORDABLE = 2_000_000
 _FEWEST_FRESH, _MOST_FRESH = 2000, 20_000
 _FEWEST_DRAWN = 300
 """Fewer fresh samples than this make no curve."""
+_FIRST_DRAWN = 800
+"""The first picture waits for no more of them than this."""
+_FRESH = "Drawing fresh samples"
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,8 +150,16 @@ def _fresh(
         fresh = np.concatenate(parts)
         return replace(alone, fresh=fresh if len(fresh) >= _FEWEST_DRAWN else None, complete=False)
 
-    for trials in context.trials(count, block_size(n), "Drawing fresh samples", so_far):
-        parts.append(statistic(*population.draw(rng, (len(trials), n))).reshape(len(trials), -1))
+    def add(columns: Sequence[lt.Floats]) -> None:
+        parts.append(statistic(*columns).reshape(len(columns[0]), -1))
+
+    for trials in context.trials(count, block_size(n), _FRESH, so_far):
+        columns: Sequence[lt.Floats] = population.draw(rng, (len(trials), n))
+        if not parts and len(trials) > 2 * _FIRST_DRAWN:
+            add([each[:_FIRST_DRAWN] for each in columns])
+            context.progress(_FIRST_DRAWN / count, _FRESH, so_far)
+            columns = [each[_FIRST_DRAWN:] for each in columns]
+        add(columns)
     return np.concatenate(parts)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ltviz.labs import kit as lt
+from ltviz.model.bootstrap.resampling import tails
 
 from . import fields as f
 from .summary import Summary
@@ -93,9 +94,7 @@ def _bracket(it: Summary, side: int, across: lt.Axis, top: float) -> list[lt.Mar
 
 
 def distribution_figure(it: Summary, name: str) -> lt.Figure:
-    bulk = [
-        np.quantile(each, [0.001, 0.999]) for each in (it.ahead, it.fresh) if each is not None and len(each)
-    ]
+    bulk = [tails(each, 0.001) for each in (it.ahead, it.fresh) if each is not None and len(each)]
     true = it.true_value
     low, high = lt.nice_range(*bulk, it.estimate, it.interval or [], [] if true is None else true)
     at, widths, edges = _bins(it, low, high)

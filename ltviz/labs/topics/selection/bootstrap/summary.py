@@ -119,9 +119,14 @@ class Summary:
         reach = float(stdtrit(freedom, (1 + self.state[f.CONFIDENCE]) / 2)) * self.formula_standard_error
         return [self.estimate - reach, self.estimate + reach]
 
+    @cached_property
+    def _steady_error(self) -> float:
+        """A standard error that holds still during play."""
+        return standard_error(self.ahead[: f.MOST_PLAYED])
+
     def text(self, value: float) -> str:
         """With the digits that it takes to show a difference of a tenth of the standard error."""
-        error = standard_error(self.ahead[: f.MOST_PLAYED])
+        error = self._steady_error
         if not (error > 0 and value):
             return lt.number(value, 6)
         digits = 2 + math.floor(math.log10(abs(value))) - math.floor(math.log10(error))

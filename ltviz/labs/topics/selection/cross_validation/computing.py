@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -86,7 +87,6 @@ def _validate(inputs: lt.State, context: lt.Context) -> Validated:
     test, training = np.split(np.random.default_rng([seed, 2]).permutation(size), [hidden])
     if curve.training_size < size:
         training, test = np.split(np.arange(size), [curve.training_size])
-        hidden = len(test)
     training.sort()
     x, y = curve.x[training, None], curve.y[training]
     splits = _splits(inputs, len(y))
@@ -108,14 +108,9 @@ def _validate(inputs: lt.State, context: lt.Context) -> Validated:
             "Every fit overflows at some held-out point. Remove the outlying x or lower the degree."
         )
 
-    refitting = context.stage("Refitting on all training points", 5, 6)
-    fits = _fit(candidates, curve, training, refitting)
-
-    def errors(on: TestSet | None) -> lt.Floats:
-        return SQUARED.cleaned(fits.errors(on, SQUARED, refitting)[0], y)
-
-    truth = curve.source if not hidden else None
-    grid = np.union1d(curve.grid, curve.x if size <= MOST_RESIDUALS else [])
+    # How the points are shared out among the rounds has no say in the fit to all of them.
+    unsplit = inputs.without(f.METHOD, f.FOLDS, f.REPEATS, f.HELD_SHARE)
+    refit = context.memo(_refit, candidates, curve, training, test, context, by=unsplit)
     times = np.bincount(splits.rows, minlength=splits.size)
     return Validated(
         curve,
@@ -123,15 +118,42 @@ def _validate(inputs: lt.State, context: lt.Context) -> Validated:
         training,
         splits,
         scores,
-        grid,
-        _heights(fits, curve, grid),
-        drawn_training=~np.isin(curve.drawn, test),
+        **refit._asdict(),
         variance=float(y.var()),
         never_held_out=int(np.sum(times == 0)),
         held_out_again=int(np.sum(times > 1)),
-        training_errors=errors(None),
-        test_errors=errors(TestSet(curve.x[None, test, None], curve.y[None, test])) if hidden else None,
-        true_errors=errors(truth.test_set(100, 1 if candidates.learner.smooth else 6)) if truth else None,
+    )
+
+
+class _Refit(NamedTuple):
+    """The parts of `Validated` that come from the fits to all training points."""
+
+    grid: lt.Floats
+    heights: lt.Floats
+    drawn_training: lt.Bools
+    training_errors: lt.Floats
+    test_errors: lt.Floats | None
+    true_errors: lt.Floats | None
+
+
+def _refit(
+    candidates: Candidates, curve: Curve, training: lt.Rows, test: lt.Rows, context: lt.Context
+) -> _Refit:
+    refitting = context.stage("Refitting on all training points", 5, 6)
+    fits = _fit(candidates, curve, training, refitting)
+
+    def errors(on: TestSet | None) -> lt.Floats:
+        return SQUARED.cleaned(fits.errors(on, SQUARED, refitting)[0], curve.y[training])
+
+    truth = None if len(test) else curve.source
+    grid = np.union1d(curve.grid, curve.x if len(curve.x) <= MOST_RESIDUALS else [])
+    return _Refit(
+        grid,
+        _heights(fits, curve, grid),
+        ~np.isin(curve.drawn, test),
+        errors(None),
+        errors(TestSet(curve.x[None, test, None], curve.y[None, test])) if len(test) else None,
+        errors(truth.test_set(100, 1 if candidates.learner.smooth else 6)) if truth else None,
     )
 
 

@@ -54,10 +54,15 @@ class Degrees:
         spare = self.sample.size - self.best - 1
         return math.sqrt(self.sample.truncated(self.best).remainder / spare) if spare >= 5 else None
 
+    @property
+    def grid(self) -> lt.Floats:
+        """Half of the usual places, since a band and a dozen draws are painted at every step."""
+        return self.curve.grid[::2]
+
     def curves(self, degree: int, *, prior: bool) -> tuple[lt.Floats, lt.Floats, lt.Floats]:
         """The mean, spread and draws on the grid."""
         degree = min(degree, len(self.posterior) - 1)
-        return self.evidence.curves(self.curve.grid, degree, self.normals, prior=prior)
+        return self.evidence.curves(self.grid, degree, self.normals, prior=prior)
 
 
 def compute(inputs: lt.State, context: lt.Context) -> Degrees:

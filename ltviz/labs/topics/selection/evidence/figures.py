@@ -24,10 +24,10 @@ def prior_figure(degrees: Degrees, degree: int) -> lt.Figure:
     center, widths = degrees.sample.offset, WIDTHS * spread
     reach = 3 * max(abs(end - center) for end in curve.box[1])
     marks = [
-        lt.Band("band", curve.grid, mean - widths, mean + widths, role="fit", label="±2 sd", opacity=0.14),
-        lt.Line("draws", curve.grid, draws, role="fit", weight="hair", label="Draws", opacity=0.7),
+        lt.Band("band", degrees.grid, mean - widths, mean + widths, role="fit", label="±2 sd", opacity=0.14),
+        lt.Line("draws", degrees.grid, draws, role="fit", weight="hair", label="Draws", opacity=0.7),
         lt.Points("data", curve.x[curve.drawn], curve.y[curve.drawn], role="train", size=6, label="Data"),
-        lt.Handles("width", [middle(curve.grid)], [center + min(middle(widths), 0.97 * reach)]),
+        lt.Handles("width", [middle(degrees.grid)], [center + min(middle(widths), 0.97 * reach)]),
     ]
     across, up = (
         lt.Axis(curve.names[0], *curve.box[0]),
@@ -43,21 +43,21 @@ def fit_figure(state: lt.State, degrees: Degrees) -> lt.Figure:
     marks: list[lt.Mark] = [
         lt.Band(
             "band",
-            curve.grid,
+            degrees.grid,
             mean - reach,
             mean + reach,
             role="fit",
             label="Likely new points",
             opacity=0.14,
         ),
-        lt.Line("draws", curve.grid, draws, role="fit", weight="hair", opacity=0.4),
+        lt.Line("draws", degrees.grid, draws, role="fit", weight="hair", opacity=0.4),
         *curve.truth_marks(),
-        lt.Line("mean", curve.grid, mean, role="fit", label="Mean"),
+        lt.Line("mean", degrees.grid, mean, role="fit", label="Mean"),
         curve.points(),
     ]
     if state[f.VIEW] == "draws":
         marks.append(
-            lt.Handles("noise", [middle(curve.grid)], [min(middle(mean) + WIDTHS * noise, curve.box[1][1])])
+            lt.Handles("noise", [middle(degrees.grid)], [min(middle(mean) + WIDTHS * noise, curve.box[1][1])])
         )
     return curve.figure(f"Posterior of degree {state[f.DEGREE]}", marks)
 
