@@ -60,12 +60,12 @@ class PolynomialFit:
 
 def _in_powers(basis: SamplePolynomials) -> Floats:
     """Each orthonormal polynomial's coefficients, by their recurrence: (samples, polynomial, power)."""
-    samples, size = basis.norms.shape
-    found, norms = np.zeros((samples, size, size)), basis.norms[..., None]
-    found[:, 0, 0] = basis.q[:, 0, 0]
-    for j in range(size - 1):
-        step = np.roll(found[:, j], 1, axis=1) - basis.shifts[:, j, None] * found[:, j]
-        found[:, j + 1] = (step - norms[:, j] * found[:, j - 1]) / np.where(norms > 0, norms, np.inf)[
-            :, j + 1
-        ]
-    return found
+    # With the samples last, NumPy's inner loops are long.
+    shifts, norms = basis.shifts.T.copy(), basis.norms.T.copy()
+    found, divisors = np.zeros((len(norms), *norms.shape)), np.where(norms > 0, norms, np.inf)
+    found[0, 0] = basis.q[:, 0, 0]
+    for j in range(len(norms) - 1):
+        step = -shifts[j] * found[j]
+        step[1:] += found[j, :-1]
+        found[j + 1] = (step - norms[j] * found[j - 1]) / divisors[j + 1]
+    return found.transpose(2, 0, 1)

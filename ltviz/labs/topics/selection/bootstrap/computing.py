@@ -29,7 +29,7 @@ _AFFORDABLE = 2_000_000
 _FEWEST_FRESH, _MOST_FRESH = 2000, 20_000
 _FEWEST_DRAWN = 300
 """Fewer fresh samples than this make no curve."""
-_FIRST_DRAWN = 800
+_FIRST_DRAWN = 500
 """The first picture waits for no more of them than this."""
 _FRESH = "Drawing fresh samples"
 
