@@ -169,8 +169,8 @@ def test_a_verdict_holds_for_every_classifier_with_the_least_training_error():
         terms = np.broadcast_arrays(
             values["approximation"], rivals - values["best_error"], values["true_error"] - rivals
         )
-        verdict = re.search(r"beats|(?<=is a limited )\w+|tie|$", frame.finding)[0]
-        verdict = dict(zip(("class", "sample", "search"), PARTS, strict=True)).get(verdict, verdict)
+        verdict = re.search(r"beats|(?<=rest is too )\w+|tie|$", frame.finding)[0]
+        verdict = dict(zip(("simple", "little", "short"), PARTS, strict=True)).get(verdict, verdict)
         seen[verdict] += 1
         if verdict == "beats":
             assert (terms[2] < 0).all() and values["optimization"] < 0
@@ -195,15 +195,13 @@ def test_swapping_the_classes_changes_no_error():
 
 
 @pytest.mark.parametrize("capacity", [0, 1, 2])
-def test_a_nested_class_spans_the_true_errors_of_its_members(capacity):
+def test_the_stack_steps_through_the_true_errors(capacity):
     result = ltviz.run("error-decomposition", capacity=capacity, n=5, budget=3)
     marks = {mark.key: mark for mark in result.frame.figures[-1].marks}
     errors = error(enumerate_class(capacity), result.computed.problem.masses)
-    assert [marks["class"].y.min(), marks["class"].y.max()] == pytest.approx([errors.min(), errors.max()])
-    assert list(marks["classifiers"].y) == [
-        result.readouts[f"{name}_error"] for name in ("bayes", "best", "minimizer", "true")
+    assert marks["Approximation"].value == pytest.approx(errors.min())
+    assert list(marks["names"].y) == [
+        result.readouts[f"{name}_error"] for name in ("true", "minimizer", "best", "bayes")
     ]
     steps = [marks[part.title()].value - marks[part.title()].base for part in PARTS]
     assert steps == pytest.approx([result.readouts[part] for part in PARTS])
-    drag = Gesture("drag", "nested", "rim", x=marks["rim"].x[0], y=0.5)
-    assert list(LAB.react(result.state, result.computed, drag).values()) == [capacity]

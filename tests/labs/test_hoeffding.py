@@ -76,7 +76,7 @@ def test_a_tail_too_small_for_a_float_is_still_stated():
 
 
 def test_an_impossible_deviation_and_a_vacuous_band():
-    assert "probability 0." in run(epsilon=0.6).finding
+    assert "straying by 0.6 or more is 0." in run(epsilon=0.6).finding
     assert "vacuous" in run(experiment="erm", n=1).finding
 
 
@@ -100,7 +100,7 @@ def test_the_worst_coin_is_named_and_an_interval_near_one_keeps_its_digits():
     result = ltviz.run("hoeffding", preset="exercise-6")
     assert "the one with the fewest heads" in result.finding
     assert result.readouts["failure_interval_text"] == "0.9996 to 1"
-    assert "probability 1." in ltviz.run("hoeffding", n=1).finding
+    assert "is 100%. Hoeffding’s bound is 1.96 (vacuous)." in ltviz.run("hoeffding", n=1).finding
 
 
 @pytest.mark.parametrize(
@@ -177,7 +177,7 @@ def test_the_coins_on_show_are_the_first_trial(settings):
         histogram, _, coins = run(trials=1, seed=seed, **settings).frame.figures
         drawn = {mark.key: mark for figure in (histogram, coins) for mark in figure.marks}
         heads, n = len(drawn["Heads"].x), settings["n"]
-        assert heads + len(drawn["Tails"].x) == n and coins.title.endswith(f" {heads / n:.3g}")
+        assert heads + len(drawn["Tails"].x) == n and coins.title.endswith(f" {100 * heads / n:.3g}% heads")
         assert [*drawn["simulated"].at] == [*drawn["trial"].x] == [heads / n]
 
 

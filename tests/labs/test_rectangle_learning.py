@@ -100,7 +100,7 @@ def test_dragging_keeps_the_target_in_the_square(index, x, y, expected):
 
 
 def test_a_chance_just_below_delta_does_not_read_as_equal_to_it():
-    assert "4.749%. That is within the accepted δ = 4.75%" in run(n=71, delta=0.0475).finding
+    assert "4.749% of all games. We accept at most δ = 4.75%" in run(n=71, delta=0.0475).finding
 
 
 def test_a_target_that_cannot_fail_needs_no_examples_and_no_more_trials():
@@ -121,14 +121,14 @@ def test_a_verdict_on_delta_agrees_with_the_exact_chance_or_the_interval():
         frame = LAB.present(state, LAB.result(state, Context(memo)))
         exact, needed = frame.readouts["failure_probability"], frame.readouts["needed_n"]
         low, high = frame.readouts["failure_interval"] if exact is None else (exact, exact)
-        verdict = re.search("too few|above|below|within", frame.finding)[0]
-        safe = "below" if exact is None else "within"
+        verdict = re.search("too few trials|too few|above|below|enough", frame.finding)[0]
+        safe, unsafe = ("below", "above") if exact is None else ("enough", "too few")
         assert verdict == (
-            "above" if low > settings["delta"] else safe if high < settings["delta"] else "too few"
+            unsafe if low > settings["delta"] else safe if high < settings["delta"] else "too few trials"
         )
-        assert needed is None or verdict == "too few" or (settings["n"] >= needed) == (verdict == safe)
+        assert needed is None or verdict == "too few trials" or (settings["n"] >= needed) == (verdict == safe)
         verdicts.add(verdict)
-    assert len(verdicts) == 4
+    assert len(verdicts) == 5
 
 
 def test_the_bars_above_epsilon_hold_exactly_the_failures():

@@ -218,7 +218,7 @@ def _finding(compression: Compression, patch: int) -> str:
     if k == 0:
         return "With no components, every patch is replaced by the mean patch."
     share = lt.percent(1 / compression.ratio, 2)
-    cost = f"and takes {share} as many numbers in all, counting the components and the mean patch too"
+    cost = f"in {share} of the storage overall"
     if compression.ratio <= 1:
         cost = "but with the basis and mean, nothing is saved"
     return f"{change}. That keeps {lt.percent(basis.kept(k))} of the variance, {cost}."

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from . import flips, tails
 from .fields import COINS, EPSILON, EXPERIMENT, LARGEST_BATCH, PROBABILITY, SIDE, TRIALS, N
 
 _COINS_PER_BATCH = 2_000_000
-_STRAYS = {"both": "misses", "below": "falls short of", "above": "exceeds"}
+_STRAYS = "Strays by ε or more"
 _EVENTS = {"both": r"|\nu - \mu|", "below": r"\mu - \nu", "above": r"\nu - \mu"}
 
 
@@ -78,7 +78,7 @@ class Straying:
     def ln_bound(self, events: int) -> float:
         return float(model.ln_hoeffding(self.state[N], self.state[EPSILON], self.state[SIDE], events))
 
-    def chance_text(self, digits: int = 3) -> str:
+    def chance_text(self, digits: int) -> str:
         """A chance that is short of 1 never reads as certain."""
         if self.flipped.deviations.min() >= self.state[EPSILON]:
             return "1"
@@ -181,12 +181,11 @@ def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bo
     marks: list[lt.Mark] = []
     for side, edge, beyond in (("below", mu - epsilon, -math.inf), ("above", mu + epsilon, math.inf)):
         if state[SIDE] in (side, "both") and low <= edge <= high:
-            marks += [
-                lt.Shade(
-                    f"{side}-shade", "x", *sorted((edge, beyond)), role="accent", label="Strays by ε or more"
-                ),
-                lt.Rule(side, "x", edge, role="accent", draggable=True, threshold=True),
-            ]
+            if small:
+                marks.append(
+                    lt.Shade(f"{side}-shade", "x", *sorted((edge, beyond)), role="accent", label=_STRAYS)
+                )
+            marks.append(lt.Rule(side, "x", edge, role="accent", draggable=True, threshold=True))
     simulated, exact = coin.tally[seen] / coin.trials, np.exp(coin.ln_exact[shown])
     marks += [
         lt.Bars("simulated", shares[seen], simulated, width=0.8 / n, role=coin.role, label="Simulated"),
@@ -204,7 +203,7 @@ def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bo
     return lt.Figure(
         coin.key,
         title,
-        lt.Axis("Share of heads ν", low, high),
+        lt.Axis("Share of heads ν", low, high, percent=not small),
         lt.Axis("How often", 0, top, percent=True),
         marks,
         shared_legend=small,
@@ -267,20 +266,56 @@ def _stray_counts(state: lt.State, deviations: lt.Floats) -> str:
     return " or ".join(ends) + (" head" if ends and ends[-1].split()[-1] == "1" else " heads") * bool(ends)
 
 
+def _in_percent(ln_chance: float) -> str:
+    """A chance too small for that stays a power of ten."""
+    return lt.percent(math.exp(ln_chance)) if ln_chance > -14 else lt.number_from_ln(ln_chance)
+
+
+def _stray_shares(state: lt.State) -> str:
+    """Such as '40% heads or less, or 60% or more,'."""
+    mu, epsilon = state[PROBABILITY], state[EPSILON]
+    ends = [("below", mu - epsilon, "less"), ("above", mu + epsilon, "more")]
+    ends = [end for end in ends if state[SIDE] in (end[0], "both") and -1e-12 <= end[1] <= 1 + 1e-12]
+    if not ends:
+        return f"straying by {lt.number(epsilon, 6)} or more"
+    words = [f"{lt.percent(round(share, 12), 6)} or {way}" for _, share, way in ends]
+    first = words[0].replace("% or", "% heads or")
+    return f"{first}, or {words[1]}," if words[1:] else first
+
+
+def _strayed(straying: Straying, bars: lt.Figure, chance: str, bound: str) -> list[lt.Mark]:
+    """The bars that stray, in red, with their exact chance and its bound."""
+    state, coin = straying.state, straying.flipped.first
+    far = (straying.flipped.deviations >= state[EPSILON]) & (coin.tally > 0)
+    heights, width = coin.tally[far] / coin.trials, 0.8 / state[N]
+    note = partial(lt.Text, x=bars.x.high, align="right", gap=4, bold=True, reveals=True)
+    return [
+        lt.Bars("strayed", coin.shares[far], heights, width=width, role="alert", label=_STRAYS, reveals=True),
+        note("chance", y=0.6 * bars.y.high, text=f"Chance to stray:\n{chance}", role="alert"),
+        note("promise", y=0.8 * bars.y.high, text=f"Hoeffding:\n{bound}", role="bound"),
+    ]
+
+
 def _present_one(state: lt.State, flipped: Flipped) -> lt.Frame:
     straying, coin, side = Straying(state, flipped), flipped.first, state[SIDE]
     factor, counts = "2" if side == "both" else "", _stray_counts(state, flipped.deviations)
-    event = f"{_STRAYS[side]} {lt.number(state[PROBABILITY], 6)} by {lt.number(state[EPSILON], 6)} or more"
+    certain, ln_bound = flipped.deviations.min() >= state[EPSILON], straying.ln_bound(1)
+    chance = "100%" if certain else _in_percent(min(straying.ln_exact, -1e-9))
+    bound, promise = "vacuous", f"Hoeffding’s bound is {straying.bound_text}"
+    if ln_bound < 0:
+        bound = f"at most {_in_percent(ln_bound)}"
+        promise = f"Hoeffding guarantees that it is {bound}"
     top = _top([coin])
     histogram = _histogram(
         state, coin, f"The share of heads in {lt.count(coin.trials, 'trial')}", top, small=False
     )
     trial = one_trial(float(flipped.heads.mean()), top, "This trial", "c4")
     return lt.Frame(
-        f"In {lt.count(state[N], 'flip')}, the share of heads {event} "
-        f"with probability {straying.chance_text()}. Hoeffding’s bound is {straying.bound_text}.",
+        f"In {lt.count(state[N], 'flip')}, the chance of {_stray_shares(state)} is {chance}. {promise}.",
         [
-            replace(histogram, marks=[*histogram.marks, trial]),
+            replace(
+                histogram, marks=[*histogram.marks, *_strayed(straying, histogram, chance, bound), trial]
+            ),
             _tails(straying, [coin]),
             flips.figure(flipped.heads),
         ],

@@ -42,7 +42,7 @@ def figure(heads: lt.Bools) -> lt.Figure:
             marks.append(
                 lt.Text(name[0], x[up], y[up], name[0], role=ink, size="huge", bold=True, room=(0.5, 0.48))
             )
-    title = f"One trial: the share of heads is {lt.number(heads.mean())}"
+    title = f"One trial: {lt.percent(heads.mean())} heads"
     title += f" ({len(drawn):,} flips drawn)" * (len(drawn) < len(heads))
     axes = lt.blank(-0.5, across - 0.5), lt.blank(y[-1] + 0.5, -0.5)
     return lt.Figure("flips", lt.Revealing(title, "One trial"), *axes, marks, equal=True)

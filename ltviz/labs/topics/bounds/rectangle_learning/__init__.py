@@ -60,6 +60,15 @@ class Failures:
     def blumer_n(self) -> int:
         return model.blumer_size(*self.goal)
 
+    @property
+    def exact_text(self) -> str:
+        """Empty where only the trials can tell."""
+        if (exact := self.exact) is None:
+            return ""
+        return (
+            lt.percent(exact, lt.digits_apart(exact, self.state[DELTA])) if exact > 1e-300 else "under 10⁻³⁰⁰"
+        )
+
 
 _READOUTS = lt.Readouts[Failures](
     *rate_readouts("Failure rate", in_percent=True),
@@ -95,13 +104,14 @@ def _finding(failures: Failures) -> str:
             f"No fit can fail: the whole target has probability {lt.percent(played.game.probability)}, "
             f"so the error is never above ε = {epsilon}."
         )
-    opening = f"With {lt.count(state[N], 'example')}, the tightest fit fails (true error over ε = {epsilon})"
+    examples, wrong = lt.count(state[N], "example"), f"the fit is more than {epsilon} wrong"
     limit = f"δ = {lt.percent(delta, 6)}"
     if exact is not None:
-        chance = lt.percent(exact, lt.digits_apart(exact, delta)) if exact > 1e-300 else "below 10⁻³⁰⁰"
-        verdict = "above" if exact > delta else "within"
-        return f"{opening} with probability {chance}. That is {verdict} the accepted {limit}."
-    opening, (low, high) = f"{opening} in {rate.text}", rate.interval
+        verdict = f"{'is' if state[N] == 1 else 'are'} {'too few' if exact > delta else 'enough'}"
+        return (
+            f"{examples} {verdict}: {wrong} in {failures.exact_text} of all games. We accept at most {limit}."
+        )
+    opening, (low, high) = f"With {examples}, {wrong} in {rate.text}", rate.interval
     if low <= delta <= high:
         return f"{opening}: too few trials to tell whether the chance is above {limit}."
     return f"{opening}. The whole 95% interval is {'above' if low > delta else 'below'} {limit}."
@@ -119,11 +129,16 @@ def present(state: lt.State, played: Played) -> lt.Frame:
             "Blumer’s bound": (failures.blumer_n, "muted"),
         },
     )
+    note = (
+        f"Chance to fail:\n{failures.exact_text}"
+        if failures.exact
+        else f"Failed:\n{lt.percent(failures.rate.share)}"
+    )
     enough = lt.number(math.ceil(_FEWEST_FAILURES / delta))
     too_few = f"Estimating the n needed at this δ takes at least {enough} trials."
     return lt.Frame(
         _finding(failures),
-        [figures.board(state, played.game), figures.spread(state, played), failure],
+        [figures.board(state, played.game), figures.spread(state, played, note), failure],
         layout=("game errors", "game failure"),
         formula=r"P(R > \varepsilon) \leq 4e^{-n\varepsilon/4} \leq \delta \quad \mathrm{once} \quad "
         r"n \geq \frac{4}{\varepsilon}\ln\frac{4}{\delta}",

@@ -23,8 +23,7 @@ def _view(*figures: str, without: tuple[str, ...]) -> lt.View:
 
 
 OPENING_VIEW = replace(
-    _view("promise", "curve", without=("solve_for", "counting", "overlay")),
-    lines=("finding", "formula", "worked", "hint"),
+    _view("promise", "curve", without=("solve_for", "counting", "overlay")), lines=("finding", "hint")
 )
 _COUNTED = _view("promise", "curve", without=("solve_for", "overlay"))
 _COMPARED = _view("curve", "table", without=("solve_for", "counting", "overlay", "seed"))

@@ -18,8 +18,8 @@ _WORDS = {
     "error": (
         "Examples rule out bad hypotheses",
         "True error",
-        "Bad (error above ε), but no mistake yet",
-        "Good",
+        "Bad, but no mistake yet",
+        "Good, no mistake yet",
     ),
     "gap": ("Examples shrink every gap", "True error − training error", "Bad (gap beyond ε)", "Within ε"),
     "excess risk": (
@@ -69,7 +69,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
     title, name, bad_name, good_name = _WORDS[theorem.limits]
     gap = theorem.limits == "gap"
     if answer.key == "binomial" and solution.capacity.errors:
-        bad_name = "Bad (error above ε), but few mistakes yet"
+        bad_name, good_name = "Bad, but few mistakes yet", "Good, few mistakes yet"
     sides = (1, -1) if gap and answer.key != "hoeffding" else (1,)
     # A gap of exactly ε is within the promise, whatever the rounding.
     bad = promise.in_play & (np.max([side * heights for side in sides], axis=0) > epsilon * (1 + 1e-9))
@@ -91,7 +91,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
             "epsilon-name",
             columns - 1,
             epsilon,
-            f"bad above ε = {answer.text('epsilon')}",
+            f"bad above ε = {answer.percent('epsilon')}",
             role="accent",
             bold=True,
             rise="above",
@@ -110,7 +110,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
         ),
     ]
     if answer.applicable and not answer.vacuous and epsilon < 0.6 * top and columns > 1:
-        chance = f"Chance that a\nbad one is left:\nat most δ = {answer.text('delta')}"
+        chance = f"Chance that a\nbad one is left:\nat most δ = {answer.percent('delta')}"
         marks.append(
             lt.Text("delta", columns - 1, (top + epsilon) / 2, chance, role="muted", room=(0.9, top))
         )
@@ -127,6 +127,6 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
         "promise",
         title,
         lt.Axis(f"Examples seen ({dots})", -0.5, columns - 0.5, ticks=ticks),
-        lt.Axis(name, -top if gap else 0, top),
+        lt.Axis(name, -top if gap else 0, top, percent=True),
         [replace(mark, reveals=True) for mark in marks],
     )

@@ -32,6 +32,19 @@ def _necessary(answer: Answer, randomized: Answer) -> str:
     return f"{claim}." if alike else f"{claim}; for a randomized one the bound is {other}."
 
 
+def _enough(answer: Answer) -> str:
+    return f"{answer.text('n')} example{' is' if answer.n == 1 else 's are'} enough"
+
+
+def _ruling_out(answer: Answer, size: lt.Magnitude) -> str:
+    """The realizable bound, in the words of its picture."""
+    hypotheses = f"{size_text(size)} hypothes{'is' if size.exact == 1 else 'es'}"
+    return (
+        f"Of {hypotheses}, {_enough(answer)} to rule out all that are over {answer.percent('epsilon')} "
+        f"wrong. The risk of missing one is at most {answer.percent('delta')}."
+    )
+
+
 def finding(solution: Solution) -> str:
     answer, errors = solution.chosen, solution.capacity.errors
     n, epsilon, delta = (answer.text(quantity) for quantity in ("n", "epsilon", "delta"))
@@ -44,11 +57,11 @@ def finding(solution: Solution) -> str:
     if answer.vacuous:
         solved = f"{SYMBOLS[answer.unknown]} = {answer.text(answer.unknown)}"
         return f"With n = {n} the bound is vacuous: it gives {solved}, and 1 or more promises nothing."
+    if answer.key == "realizable" and answer.unknown == "n" and solution.size:
+        return _ruling_out(answer, solution.size)
     mistakes = f"at most {lt.count(errors, 'training error')}" if errors else "no training errors"
     promise = answer.theorem.promise.format(epsilon=epsilon, errors=mistakes)
-    opening = f"With n = {n},"
-    if answer.unknown == "n":
-        opening = f"{n} example{' is' if answer.n == 1 else 's are'} enough:"
+    opening = f"{_enough(answer)}:" if answer.unknown == "n" else f"With n = {n},"
     return f"{opening} {promise}, with failure probability at most {delta}."
 
 

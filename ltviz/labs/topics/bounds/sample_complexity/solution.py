@@ -63,6 +63,11 @@ class Answer:
         leading = math.floor(leading + 1e-9) if self.key == "lower" else math.ceil(leading - 1e-9)
         return lt.number_from_ln(math.log(leading) + (decades + 1 - _DIGITS) * math.log(10), _DIGITS)
 
+    def percent(self, quantity: str) -> str:
+        """A given ε or δ as a percentage. A solved one stays as `text` rounds it."""
+        given = self.delta if quantity == "delta" else self.epsilon
+        return self.text(quantity) if quantity == self.unknown else lt.percent(given, 2 * _DIGITS)
+
 
 @dataclass(frozen=True)
 class Solution:

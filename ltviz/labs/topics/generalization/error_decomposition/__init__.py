@@ -6,7 +6,7 @@ from .classification import CLASSIFICATION
 from .regression import REGRESSION
 
 _OPENING = lt.View(
-    ("nested", "fits", "splits"),
+    ("causes", "fits", "splits"),
     controls=("problem", "capacity", "n", "budget", "seed", "model", "steps"),
     lines=("finding", "hint"),
 )

@@ -22,7 +22,7 @@ from ltviz.model.generalization.error_parts import (
 )
 from ltviz.model.progress import Progress
 
-from . import nested
+from . import causes
 from .fields import ALONG, AVERAGE, BOUNDARIES, BUDGET, CAPACITY, NOISE, PROBLEM, TRIALS, N
 from .parts import CAUSES, ESTIMATION, FORMULA, READOUTS, TrueErrors, parts_figure, stacked
 
@@ -262,18 +262,19 @@ def _sweep_figures(state: lt.State, sampled: Sampled) -> list[lt.Figure]:
     ]
 
 
-def _finding(sampled: Sampled) -> str:
+def _finding(sampled: Sampled, averaged: bool) -> str:
     """A verdict must hold for every classifier that ties for the least training error."""
     errors, (least, most) = sampled.errors, sampled.minimizers
-    start = f"The classifier found has a true error of {lt.percent(errors.found)}"
+    start = f"{'In one sample, the' if averaged else 'The'} classifier found has a true error of "
+    start += lt.percent(errors.found)
     if not any(errors.terms):
         return f"{start}, the Bayes error: none of the three parts adds to it."
     span = " to ".join(dict.fromkeys([lt.percent(least), lt.percent(most)]))
     if beats := lt.beats("stopping early", "every minimizer", lt.Gap.between(least, errors.found)):
         return f"{start}. Optimization error is negative: {beats}, at {span}."
-    start += f", and the best possible has {lt.percent(errors.bayes)}"
+    start += f", and {lt.percent(errors.bayes)} is unavoidable"
     if {replace(errors, minimizer=each).clearly_largest for each in (least, most)} == {errors.largest}:
-        return f"{start}. The main reason for the gap is {CAUSES[errors.largest]}."
+        return f"{start}. The main cause of the rest is {CAUSES[errors.largest]}."
     return (
         f"{start}."
         if least == most
@@ -286,7 +287,7 @@ def _present(state: lt.State, sampled: Sampled) -> lt.Frame:
     reach = 0.8 if max(*errors.levels, training) <= 0.55 else 1.4
     ticks = tuple((share, lt.percent(share)) for share in np.arange(6) / 5 if share < reach)
     return lt.Frame(
-        _finding(sampled),
+        _finding(sampled, state[AVERAGE]),
         [
             _classifiers_figure(state, sampled, errors),
             parts_figure(
@@ -297,7 +298,7 @@ def _present(state: lt.State, sampled: Sampled) -> lt.Frame:
                 training,
             ),
             *_sweep_figures(state, sampled),
-            nested.figure(sampled.capacity, errors),
+            causes.figure(errors),
         ],
         layout=("classifiers parts", "sweep bound"),
         formula=FORMULA,
@@ -307,8 +308,6 @@ def _present(state: lt.State, sampled: Sampled) -> lt.Frame:
 
 
 def _react(state: lt.State, sampled: Sampled, gesture: lt.Gesture) -> lt.Changes:
-    if gesture.figure == "nested":
-        return {CAPACITY: nested.capacity_at(gesture.x)}
     if gesture.kind == "click" and not (abs(gesture.y) < 0.5 and 0 < gesture.x < 1):
         return {}
     edited = gesture.edit(state[BOUNDARIES])
@@ -317,9 +316,9 @@ def _react(state: lt.State, sampled: Sampled, gesture: lt.Gesture) -> lt.Changes
 
 CLASSIFICATION = lt.Experiment(
     when={"problem": ("classification",)},
-    hint="Raise k, n or the budget, or drag a ring, to see which part each one shrinks.",
+    hint="Raise k, n or the budget to see which part each one shrinks.",
     fields=(PROBLEM, CAPACITY, N, BUDGET, ALONG, AVERAGE, lt.SEED, NOISE, BOUNDARIES),
-    figures={"classifiers": {}, "parts": {}, "sweep": {}, "bound": {}, "nested": {}},
+    figures={"classifiers": {}, "parts": {}, "sweep": {}, "bound": {}, "causes": {}},
     readouts=_READOUTS,
     compute=_compute,
     present=_present,

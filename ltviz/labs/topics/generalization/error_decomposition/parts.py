@@ -24,9 +24,9 @@ OPTIMIZATION = Part("Optimization", "c7")
 PARTS = (APPROXIMATION, ESTIMATION, OPTIMIZATION)
 CAUSES = {
     "bayes error": "noisy labels",
-    "approximation": "a limited class",
-    "estimation": "a limited sample",
-    "optimization": "a limited search",
+    "approximation": "too simple a model",
+    "estimation": "too little data",
+    "optimization": "too short a search",
 }
 FORMULA = (
     r"R(\hat h) = R_\mathrm{Bayes} + \mathrm{approximation} + \mathrm{estimation} + \mathrm{optimization}"

@@ -60,8 +60,8 @@ class Fit:
 
     @property
     def title(self) -> str:
-        draw = f"Draw {self.index + 1:,}"
-        return lt.Revealing(f"{draw}: {self.n - self.wrong.bit_count()} of {self.n} signs matched", draw)
+        draw = f"Coin-flip labels, round {self.index + 1:,}"
+        return lt.Revealing(f"{draw}: {self.n - self.wrong.bit_count()} of {self.n} right", draw)
 
     @property
     def complexity(self) -> float:
@@ -202,8 +202,8 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
     about = "at least " if fit.partial else "about " if estimated else ""
     matched = about + lt.number(fit.mean_matched)
     return lt.Frame(
-        f"On average, {plural} can match {matched} of {lt.count(n, 'random sign')}. "
-        "The better a class fits pure noise, the less a good fit proves.",
+        f"On average, {plural} get {matched} of {lt.count(n, 'coin-flip label')} right. "
+        "The better a model fits pure noise, the less a good fit proves.",
         [
             _running(fit.draws, draws, None if fit.partial else massart(fit.labelings, n)),
             _matches(fit, about),
@@ -230,30 +230,50 @@ def _scale(fit: Fit, about: str, top: float) -> list[lt.Mark]:
             "scale-ends",
             ends,
             [height, height],
-            ["0: chance", "1: fits anything"],
+            ["0: guessing", "1: fits anything"],
             rise="above",
             size="small",
         ),
-        text("average-name", at, height, "Long-run average", align="right", rise="below", size="small"),
+        text(
+            "average-name",
+            at,
+            height,
+            f"Average: {about}{lt.number(at)} right",
+            align="right",
+            rise="below",
+            size="small",
+        ),
     ]
 
 
 def _matches(fit: Fit, about: str) -> lt.Figure:
-    """A bar for each number of signs that the best fit matched, with the draw on show on top of its own."""
+    """A bar for each number of signs that the best fit matched. A count axis would compete with the ruler."""
     n, draws = fit.n, fit.index + 1
     matched = np.rint(n * (1 + fit.draws.correlations) / 2).astype(int)
-    counts, latest = np.bincount(matched[:draws], minlength=n + 1), matched[fit.index]
-    top = max(lt.nice_range([0, 1.35 * counts.max()])[1], 10)
+    counts = np.bincount(matched[:draws], minlength=n + 1)
+    seen = np.flatnonzero(counts)
+    top = max(lt.nice_range([0, 1.45 * counts.max()])[1], 10)
     marks = [
         lt.Bars("counts", np.arange(n + 1), counts, role="fit", opacity=0.45),
-        lt.Points("latest", [latest], [counts[latest]], role="fit", size=13, label="This draw"),
+        lt.Text(
+            "rounds",
+            seen,
+            counts[seen],
+            [f"{count:,}" for count in counts[seen]],
+            role="fit",
+            rise="above",
+            gap=3,
+            room=(0.95, 0.06 * top),
+        ),
         *_scale(fit, about, top),
     ]
     axes = (
-        lt.Axis(f"Signs matched, of {n}", min(matched.min(), n // 2) - 0.6, n + 0.6, integer=True),
-        lt.Axis("Draws of signs", 0, top, integer=True),
+        lt.Axis(f"Labels right, of {n}", min(matched.min(), n // 2) - 0.6, n + 0.6, integer=True),
+        lt.blank(0, top),
     )
-    return lt.Figure("matches", f"The best fits to {lt.count(draws, 'draw')}", *axes, revealing(marks))
+    return lt.Figure(
+        "matches", f"The best fit in each of {lt.count(draws, 'round')}", *axes, revealing(marks)
+    )
 
 
 def _running(fits: Draws, draws: int, bound: float | None) -> lt.Figure:
