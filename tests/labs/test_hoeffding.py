@@ -76,7 +76,7 @@ def test_a_tail_too_small_for_a_float_is_still_stated():
 
 
 def test_an_impossible_deviation_and_a_vacuous_band():
-    assert "straying by 0.6 or more is 0." in run(epsilon=0.6).finding
+    assert "or more in 0% of all trials." in run(epsilon=0.6).finding
     assert "vacuous" in run(experiment="erm", n=1).finding
 
 
@@ -100,7 +100,9 @@ def test_the_worst_coin_is_named_and_an_interval_near_one_keeps_its_digits():
     result = ltviz.run("hoeffding", preset="exercise-6")
     assert "the one with the fewest heads" in result.finding
     assert result.readouts["failure_interval_text"] == "0.9996 to 1"
-    assert "is 100%. Hoeffding’s bound is 1.96 (vacuous)." in ltviz.run("hoeffding", n=1).finding
+    assert (
+        "in 100% of all trials. Hoeffding caps this at 1.96 (vacuous)." in ltviz.run("hoeffding", n=1).finding
+    )
 
 
 @pytest.mark.parametrize(
@@ -174,7 +176,7 @@ def test_covering_hides_which_hypotheses_are_outside_but_none_of_them():
 @pytest.mark.parametrize("settings", [{"n": 1}, {"n": 37, "probability": 0.9}, {"n": 200, "side": "above"}])
 def test_the_coins_on_show_are_the_first_trial(settings):
     for seed in range(5):
-        histogram, _, coins = run(trials=1, seed=seed, **settings).frame.figures
+        histogram, _, coins, _ = run(trials=1, seed=seed, **settings).frame.figures
         drawn = {mark.key: mark for figure in (histogram, coins) for mark in figure.marks}
         heads, n = len(drawn["Heads"].x), settings["n"]
         assert heads + len(drawn["Tails"].x) == n and coins.title.endswith(f" {100 * heads / n:.3g}% heads")
@@ -193,3 +195,15 @@ def test_the_edge_of_the_band_follows_the_pointer():
     assert run(experiment="erm", delta=changes[LAB.named["delta"]]).readouts["band_epsilon"] == pytest.approx(
         0.22, abs=0.002
     )
+
+
+@pytest.mark.parametrize(("n", "epsilon"), [(100, 0.1), (37, 0.2), (5, 0.05)])
+def test_the_meters_are_as_long_as_the_chance_and_its_bound(n, epsilon):
+    marks = {mark.key: mark for mark in run(n=n, epsilon=epsilon).frame.figures[-1].marks}
+    strays = [k for k in range(n + 1) if abs(k / n - 0.5) >= epsilon - 1e-12]
+    chances = sum(math.comb(n, k) for k in strays) / 2**n, min(2 * math.exp(-2 * n * epsilon**2), 1)
+    for key, chance in zip(("chance", "ceiling"), chances, strict=True):
+        bar, track = marks[key], marks[f"{key}-track"]
+        assert (bar.value[0] - bar.base) / (track.value[0] - track.base) == pytest.approx(chance)
+    assert set(np.rint(marks["strayed"].at * n)) <= set(strays)
+    assert set(np.rint(marks["close"].at * n)).isdisjoint(strays)

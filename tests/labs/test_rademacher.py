@@ -161,7 +161,7 @@ def test_curves_are_shown_in_the_making_only_when_they_are_being_made():
 
 def test_a_guessing_class_sees_neither_the_mean_nor_the_bounds():
     signs, bounds = (Cover("?").over(frame_of(view=view)).figures for view in ("signs", "against-n"))
-    assert signs[0].title == "Coin-flip labels, round 300"
+    assert signs[0].title == "Coin-flip labels, draw 300"
     assert [mark.key for mark in signs[1].marks] == ["each", "draws"]
     assert {mark.key for figure in bounds for mark in figure.marks} == {"n", "vacuous", "covered"}
 
@@ -171,13 +171,10 @@ def test_the_bars_count_the_signs_that_the_best_threshold_matches():
         return max(sum((signs >> i & 1) == (i >= cut) for i in range(6)) for cut in range(7))
 
     state = LAB.set(LAB.defaults, {"hypothesis_class": "thresholds", "points": row(6), "draws": 50})
-    fit = LAB.result(state)
-    frame, matched = LAB.present(state, fit), [best(signs) for signs in fit.draws.signs[:50].tolist()]
+    frame, mean = LAB.present(state, LAB.result(state)), np.mean([best(signs) for signs in range(64)])
     marks = {mark.key: mark for mark in frame.figures[-1].marks}
-    assert list(marks["counts"].value) == [matched.count(k) for k in range(7)]
-    assert marks["rounds"].text == [str(matched.count(k)) for k in sorted(set(matched))]
-    mean = np.mean([best(signs) for signs in range(64)])
-    assert marks["average"].x == pytest.approx([mean, mean])
-    along = np.interp(marks["complexity"].x[0], marks["scale"].x, [0, 1])
-    assert along == pytest.approx(frame.readouts["rademacher"]) and f"{along:.3g}" in marks["scale-name"].text
-    assert f"get {mean:.3g} of 6 coin-flip labels right" in frame.finding
+    assert marks["average"].value == pytest.approx([mean])
+    along = np.interp(mean, marks["ends"].value, [0, 1])
+    assert along == pytest.approx(frame.readouts["rademacher"])
+    assert marks["complexities"].text[1].endswith(f"{along:.3g}")
+    assert f"get {mean:.3g} right on average" in frame.finding

@@ -118,7 +118,7 @@ def test_the_growth_functions_and_break_points_of_the_exercises():
 
 def test_one_set_is_kept_apart_from_every_set():
     assert "Another set of 3 gets all 8." in frame_of("three-on-a-line").finding
-    assert "No other set of 4 gets all 16." in frame_of("xor").finding
+    assert "No set of 4 gets all 16." in frame_of("xor").finding
 
 
 @every_class
@@ -333,7 +333,7 @@ def test_every_verdict_agrees_with_the_listed_labelings():
         assert frame.readouts["realizable"] == possible == (frame.readouts["reason"] is None)
         assert frame.figures[0].title.endswith(("realized", "separated") if possible else "impossible")
         assert ("not shattered" in frame.finding) == (len(realized) < 2**n)
-        assert ("No other set of" in frame.finding) == (n > frame.readouts["vc_dimension"])
+        assert ("No set of" in frame.finding) == (n > frame.readouts["vc_dimension"])
         assert len(realized) <= (frame.readouts["growth"] or len(realized)) <= frame.readouts["sauer"]
 
 

@@ -188,7 +188,7 @@ def test_a_bad_autosave_never_stops_the_start(launch, tmp_path, content):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(content, encoding="utf-8")
     session = launch().page.session
-    assert session.settled and session.state == session.lab.defaults
+    assert session.settled and session.state == session.lab.opening_state
 
 
 def test_an_autosave_that_cannot_be_written_is_reported(launch, tmp_path):
@@ -212,7 +212,7 @@ def test_a_construction_locks_fields_and_leads_from_reason_to_hint_to_solution(l
     wait_until(lambda: question.done)
     assert question.verdict.text() == "Right." and not session.locked
     window.drawer.close()
-    assert session.state == session.lab.defaults
+    assert session.state == session.lab.opening_state
 
 
 def test_an_instructor_adds_a_question_and_a_student_answers_it(launch, tmp_path):

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from functools import cache
 from itertools import product
 
 import numpy as np
@@ -120,7 +119,6 @@ class FeaturesField(TypedField[TypedFeatures]):
         return f"up to {MOST_FEATURES} expressions in x1 and x2, or in x, with commas between them"
 
 
-@cache
 def polynomials(degree: int, on_line: bool) -> TypedFeatures:
     """The monomials, whose exponents also make a grid of points that they shatter."""
     pairs = product(range(1 if on_line else degree + 1), range(degree + 1))

@@ -7,7 +7,7 @@ from ltviz.labs import kit as lt
 from .coins import MANY_COINS, ONE_COIN
 from .erm import ERM
 
-_OPENING = lt.View(("flips", "first", "worst", "band"), lines=("finding", "hint"))
+_OPENING = lt.View(("flips", "ceiling", "worst", "band"), lines=("finding", "hint"))
 _BAND = lt.View(("band", "tails"))
 
 LAB = lt.Lab(

@@ -2,99 +2,27 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ltviz.labs import kit as lt
-from ltviz.labs.common.trials import Rate, one_trial, rate_readouts, seen_shares
-from ltviz.model.bounds import concentration as model
+from ltviz.labs.common.meters import Meter, with_meters
+from ltviz.labs.common.trials import one_trial, rate_readouts, seen_shares
 
 from . import flips, tails
-from .fields import COINS, EPSILON, EXPERIMENT, LARGEST_BATCH, PROBABILITY, SIDE, TRIALS, N
+from .fields import COINS, EPSILON, EXPERIMENT, PROBABILITY, SIDE, TRIALS, N
+from .straying import Coin, Flipped, Straying, compute
 
-_COINS_PER_BATCH = 2_000_000
 _STRAYS = "Strays by ε or more"
+_STRAY = {
+    "both": ("miss", "misses"),
+    "below": ("fall short of", "falls short of"),
+    "above": ("exceed", "exceeds"),
+}
+_SELDOM = 0.1
 _EVENTS = {"both": r"|\nu - \mu|", "below": r"\mu - \nu", "above": r"\nu - \mu"}
-
-
-@dataclass(frozen=True)
-class Coin:
-    """One way to pick a coin. Arrays run over the number of heads."""
-
-    key: str
-    role: lt.Role
-    symbol: lt.Symbol
-    tally: model.Counts
-    ln_exact: lt.Floats
-    tail: model.Tail
-
-    @property
-    def trials(self) -> int:
-        return int(self.tally.sum())
-
-    @property
-    def shares(self) -> lt.Floats:
-        return np.arange(len(self.tally)) / (len(self.tally) - 1)
-
-    @property
-    def mean(self) -> float:
-        return float(self.tally @ self.shares) / self.trials
-
-
-@dataclass(frozen=True)
-class Flipped:
-    deviations: lt.Floats
-    first: Coin
-    random: Coin
-    worst: Coin
-    heads: lt.Bools
-    """The first coin's flips in the first trial."""
-
-
-@dataclass(frozen=True)
-class Straying:
-    """How often the coins stray by the ε on show. With one coin, that coin is the worst."""
-
-    state: lt.State
-    flipped: Flipped
-
-    @property
-    def coins(self) -> int:
-        return _coins(self.state)
-
-    def rate_of(self, coin: Coin) -> Rate:
-        return Rate(int(coin.tally[self.flipped.deviations >= self.state[EPSILON]].sum()), coin.trials)
-
-    @cached_property
-    def rate(self) -> Rate:
-        return self.rate_of(self.flipped.worst)
-
-    @cached_property
-    def ln_exact(self) -> float:
-        return float(self.flipped.worst.tail.ln_at(self.state[EPSILON]))
-
-    def ln_bound(self, events: int) -> float:
-        return float(model.ln_hoeffding(self.state[N], self.state[EPSILON], self.state[SIDE], events))
-
-    def chance_text(self, digits: int) -> str:
-        """A chance that is short of 1 never reads as certain."""
-        if self.flipped.deviations.min() >= self.state[EPSILON]:
-            return "1"
-        text = lt.number_from_ln(self.ln_exact, digits)
-        return "over 0." + "9" * digits if text == "1" else text
-
-    @property
-    def bound_text(self) -> str:
-        ln_bound = self.ln_bound(self.coins)
-        return lt.number_from_ln(ln_bound) + (" (vacuous)" if ln_bound >= 0 else "")
-
-    @property
-    def worked(self) -> str:
-        factors = ["2"] * (self.state[SIDE] == "both") + [lt.number(self.coins)] * (self.coins > 1)
-        power = f"exp(−2·{self.state[N]:,}·{lt.number(self.state[EPSILON], 6)}²)"
-        return f"{'·'.join([*factors, power])} = {lt.number_from_ln(self.ln_bound(self.coins))}"
 
 
 _ONE_COIN_READOUTS = lt.Readouts[Straying](
@@ -135,42 +63,6 @@ _MANY_COINS_READOUTS = lt.Readouts[Straying](
 )
 
 
-def _coins(state: lt.State) -> int:
-    return state[COINS] if state[EXPERIMENT] == "many-coins" else 1
-
-
-def _quantiles(coins: int, seed: int, index: int, size: int) -> lt.Floats:
-    return model.draw_quantiles(coins, size, np.random.default_rng([seed, index]))
-
-
-def _compute(inputs: lt.State, context: lt.Context) -> Flipped:
-    amount = _coins(inputs)
-    coins = model.Coins(amount, inputs[N], inputs[PROBABILITY], inputs[SIDE])
-    one, worst = (
-        (ln, model.Tail.of(coins.deviations, ln)) for ln in (coins.ln_pmf_of_one, coins.ln_pmf_of_worst)
-    )
-    tallies = np.zeros((3, inputs[N] + 1), dtype=np.int64)
-    heads = np.zeros(0, dtype=bool)
-
-    def so_far() -> Flipped:
-        return Flipped(
-            coins.deviations,
-            Coin("first", "train", "circle", tallies[0], *one),
-            Coin("random", "muted", "square", tallies[1], *one),
-            Coin("worst", "alert", "triangle", tallies[2], *worst),
-            heads,
-        )
-
-    size = min(_COINS_PER_BATCH // amount, LARGEST_BATCH)
-    for index, batch in enumerate(context.trials(inputs[TRIALS], size, "Simulating", so_far)):
-        # The draws do not depend on n or μ, so a drag of either reuses them.
-        quantiles = context.memo(_quantiles, amount, inputs[lt.SEED], index, len(batch), keep=128)
-        tallies = tallies + coins.tally(quantiles)
-        if index == 0:
-            heads = flips.arrange(inputs[N], int(coins.tally(quantiles[:1, :1]).argmax()), inputs[lt.SEED])
-    return so_far()
-
-
 def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bool) -> lt.Figure:
     n, mu, epsilon = state[N], state[PROBABILITY], state[EPSILON]
     reach = tails.reach(n, epsilon)
@@ -181,11 +73,10 @@ def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bo
     marks: list[lt.Mark] = []
     for side, edge, beyond in (("below", mu - epsilon, -math.inf), ("above", mu + epsilon, math.inf)):
         if state[SIDE] in (side, "both") and low <= edge <= high:
-            if small:
-                marks.append(
-                    lt.Shade(f"{side}-shade", "x", *sorted((edge, beyond)), role="accent", label=_STRAYS)
-                )
-            marks.append(lt.Rule(side, "x", edge, role="accent", draggable=True, threshold=True))
+            marks += [
+                lt.Shade(f"{side}-shade", "x", *sorted((edge, beyond)), role="accent", label=_STRAYS),
+                lt.Rule(side, "x", edge, role="accent", draggable=True, threshold=True),
+            ]
     simulated, exact = coin.tally[seen] / coin.trials, np.exp(coin.ln_exact[shown])
     marks += [
         lt.Bars("simulated", shares[seen], simulated, width=0.8 / n, role=coin.role, label="Simulated"),
@@ -203,7 +94,7 @@ def _histogram(state: lt.State, coin: Coin, title: str, top: float, *, small: bo
     return lt.Figure(
         coin.key,
         title,
-        lt.Axis("Share of heads ν", low, high, percent=not small),
+        lt.Axis("Share of heads ν", low, high),
         lt.Axis("How often", 0, top, percent=True),
         marks,
         shared_legend=small,
@@ -267,63 +158,62 @@ def _stray_counts(state: lt.State, deviations: lt.Floats) -> str:
 
 
 def _in_percent(ln_chance: float) -> str:
-    """A chance too small for that stays a power of ten."""
-    return lt.percent(math.exp(ln_chance)) if ln_chance > -14 else lt.number_from_ln(ln_chance)
-
-
-def _stray_shares(state: lt.State) -> str:
-    """Such as '40% heads or less, or 60% or more,'."""
-    mu, epsilon = state[PROBABILITY], state[EPSILON]
-    ends = [("below", mu - epsilon, "less"), ("above", mu + epsilon, "more")]
-    ends = [end for end in ends if state[SIDE] in (end[0], "both") and -1e-12 <= end[1] <= 1 + 1e-12]
-    if not ends:
-        return f"straying by {lt.number(epsilon, 6)} or more"
-    words = [f"{lt.percent(round(share, 12), 6)} or {way}" for _, share, way in ends]
-    first = words[0].replace("% or", "% heads or")
-    return f"{first}, or {words[1]}," if words[1:] else first
-
-
-def _strayed(straying: Straying, bars: lt.Figure, chance: str, bound: str) -> list[lt.Mark]:
-    """The bars that stray, in red, with their exact chance and its bound."""
-    state, coin = straying.state, straying.flipped.first
-    far = (straying.flipped.deviations >= state[EPSILON]) & (coin.tally > 0)
-    heights, width = coin.tally[far] / coin.trials, 0.8 / state[N]
-    note = partial(lt.Text, x=bars.x.high, align="right", gap=4, bold=True, reveals=True)
-    return [
-        lt.Bars("strayed", coin.shares[far], heights, width=width, role="alert", label=_STRAYS, reveals=True),
-        note("chance", y=0.6 * bars.y.high, text=f"Chance to stray:\n{chance}", role="alert"),
-        note("promise", y=0.8 * bars.y.high, text=f"Hoeffding:\n{bound}", role="bound"),
-    ]
+    """Also of a chance that is too small for a float."""
+    return (
+        f"{lt.number_from_ln(ln_chance + math.log(100))}%"
+        if ln_chance < -1
+        else lt.percent(math.exp(ln_chance))
+    )
 
 
 def _present_one(state: lt.State, flipped: Flipped) -> lt.Frame:
     straying, coin, side = Straying(state, flipped), flipped.first, state[SIDE]
     factor, counts = "2" if side == "both" else "", _stray_counts(state, flipped.deviations)
-    certain, ln_bound = flipped.deviations.min() >= state[EPSILON], straying.ln_bound(1)
-    chance = "100%" if certain else _in_percent(min(straying.ln_exact, -1e-9))
-    bound, promise = "vacuous", f"Hoeffding’s bound is {straying.bound_text}"
-    if ln_bound < 0:
-        bound = f"at most {_in_percent(ln_bound)}"
-        promise = f"Hoeffding guarantees that it is {bound}"
-    top = _top([coin])
-    histogram = _histogram(
-        state, coin, f"The share of heads in {lt.count(coin.trials, 'trial')}", top, small=False
-    )
+    top, title = _top([coin]), f"The share of heads in {lt.count(coin.trials, 'trial')}"
+    histogram = _histogram(state, coin, title, top, small=False)
     trial = one_trial(float(flipped.heads.mean()), top, "This trial", "c4")
+    exact, ln_bound = math.exp(straying.ln_exact), straying.ln_bound(1)
+    bound = _in_percent(ln_bound) if ln_bound < 0 else straying.bound_text
+    certain = flipped.deviations.min() >= state[EPSILON]
+    chance = "100%" if certain else _in_percent(min(straying.ln_exact, -1e-9))
+    meters = [
+        Meter("chance", f"Exact chance to stray: {chance}", exact, "alert"),
+        Meter("ceiling", f"Hoeffding’s ceiling, for any coin: {bound}", math.exp(ln_bound), "bound"),
+    ]
+    moral = "Samples seldom mislead: " * (exact <= _SELDOM and state[EPSILON] <= _SELDOM)
+    strays = f"{lt.count(state[N], 'flip')} {_STRAY[side][state[N] == 1]} the true share"
     return lt.Frame(
-        f"In {lt.count(state[N], 'flip')}, the chance of {_stray_shares(state)} is {chance}. {promise}.",
+        f"{moral}{strays} by ε = {lt.number(state[EPSILON], 6)} or more in {chance} of all trials. "
+        f"Hoeffding caps this at {bound}.",
         [
-            replace(
-                histogram, marks=[*histogram.marks, *_strayed(straying, histogram, chance, bound), trial]
-            ),
+            replace(histogram, marks=[*histogram.marks, trial]),
             _tails(straying, [coin]),
             flips.figure(flipped.heads),
+            with_meters(_strayed(straying, top, trial), meters),
         ],
         layout=["first tails"],
         formula=rf"P({_EVENTS[side]} \geq \varepsilon) \leq {factor}e^{{-2n\varepsilon^2}}",
         worked=straying.worked + f". To stray is to get {counts}." * bool(counts),
         readouts=_ONE_COIN_READOUTS.of(straying),
     )
+
+
+def _strayed(straying: Straying, top: float, trial: lt.Mark) -> lt.Figure:
+    """The trials alone, with those that stray in red."""
+    state, coin = straying.state, straying.flipped.first
+    plain = _histogram(state, coin, "", top, small=False)
+    far, seen = straying.flipped.deviations >= state[EPSILON], coin.tally > 0
+    bars, shares = partial(lt.Bars, width=0.8 / state[N]), coin.tally / coin.trials
+    marks = [
+        bars("close", coin.shares[seen & ~far], shares[seen & ~far], role=coin.role, label="Close"),
+        bars(
+            "strayed", coin.shares[seen & far], shares[seen & far], role="alert", label=_STRAYS, reveals=True
+        ),
+        *(mark for mark in plain.marks if isinstance(mark, lt.Rule)),
+        trial,
+    ]
+    across = replace(plain.x, label=f"Heads, in each of {lt.count(coin.trials, 'trial')}", percent=True)
+    return lt.Figure("ceiling", "How often a sample strays", across, plain.y, marks)
 
 
 def _present_many(state: lt.State, flipped: Flipped) -> lt.Frame:
@@ -365,9 +255,9 @@ ONE_COIN = lt.Experiment(
     when={"experiment": ("one-coin",)},
     hint="Press Resample to flip again. Drag a vertical line to change ε.",
     fields=(EXPERIMENT, N, EPSILON, PROBABILITY, lt.SEED, SIDE, TRIALS),
-    figures={"first": {}, "tails": {}, "flips": {}},
+    figures={"first": {}, "tails": {}, "flips": {}, "ceiling": {}},
     readouts=_ONE_COIN_READOUTS,
-    compute=_compute,
+    compute=compute,
     present=_present_one,
     react=_react,
 )

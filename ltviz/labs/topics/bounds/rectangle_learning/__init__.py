@@ -1,11 +1,12 @@
 """The PAC game: learn a rectangle by its tightest fit, many times over, and count the failures."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.meters import Meter, with_meters
 from ltviz.labs.common.trials import Rate, rate_readouts
 from ltviz.model.bounds import rectangle_game as model
 
@@ -104,17 +105,32 @@ def _finding(failures: Failures) -> str:
             f"No fit can fail: the whole target has probability {lt.percent(played.game.probability)}, "
             f"so the error is never above ε = {epsilon}."
         )
-    examples, wrong = lt.count(state[N], "example"), f"the fit is more than {epsilon} wrong"
-    limit = f"δ = {lt.percent(delta, 6)}"
+    examples = lt.count(state[N], "example")
+    allowed = lt.percent(delta, 6)
+    limit = f"δ = {allowed}"
     if exact is not None:
+        rule = f"A game fails if the fit is over {epsilon} wrong."
         verdict = f"{'is' if state[N] == 1 else 'are'} {'too few' if exact > delta else 'enough'}"
         return (
-            f"{examples} {verdict}: {wrong} in {failures.exact_text} of all games. We accept at most {limit}."
+            f"{examples} {verdict}: {failures.exact_text} of all games fail, and we allow {allowed}. {rule}"
         )
-    opening, (low, high) = f"With {examples}, {wrong} in {rate.text}", rate.interval
+    opening, (low, high) = (
+        f"With {examples}, the fit is more than {epsilon} wrong in {rate.text}",
+        rate.interval,
+    )
     if low <= delta <= high:
         return f"{opening}: too few trials to tell whether the chance is above {limit}."
     return f"{opening}. The whole 95% interval is {'above' if low > delta else 'below'} {limit}."
+
+
+def _risk(failures: Failures, spread: lt.Figure) -> lt.Figure:
+    exact, rate, delta = failures.exact, failures.rate, failures.state[DELTA]
+    failing = rate.text if exact is None else failures.exact_text
+    meters = [
+        Meter("failing", f"Games that fail: {failing}", rate.share if exact is None else exact, "alert"),
+        Meter("allowed", f"Allowed to fail: δ = {lt.percent(delta, 6)}", delta, "bound"),
+    ]
+    return replace(with_meters(spread, meters), id="risk", title="How often the game fails")
 
 
 def present(state: lt.State, played: Played) -> lt.Frame:
@@ -129,16 +145,12 @@ def present(state: lt.State, played: Played) -> lt.Frame:
             "Blumer’s bound": (failures.blumer_n, "muted"),
         },
     )
-    note = (
-        f"Chance to fail:\n{failures.exact_text}"
-        if failures.exact
-        else f"Failed:\n{lt.percent(failures.rate.share)}"
-    )
+    spread = figures.spread(state, played)
     enough = lt.number(math.ceil(_FEWEST_FAILURES / delta))
     too_few = f"Estimating the n needed at this δ takes at least {enough} trials."
     return lt.Frame(
         _finding(failures),
-        [figures.board(state, played.game), figures.spread(state, played, note), failure],
+        [figures.board(state, played.game), spread, failure, _risk(failures, spread)],
         layout=("game errors", "game failure"),
         formula=r"P(R > \varepsilon) \leq 4e^{-n\varepsilon/4} \leq \delta \quad \mathrm{once} \quad "
         r"n \geq \frac{4}{\varepsilon}\ln\frac{4}{\delta}",
@@ -178,7 +190,7 @@ def react(state: lt.State, played: Played, gesture: lt.Gesture) -> lt.Changes:
 _GAME = lt.Experiment(
     hint="Play n to watch examples arrive, or drag the target’s corners or its middle.",
     fields=FIELDS,
-    figures={"game": {}, "errors": {}, "failure": {}},
+    figures={"game": {}, "errors": {}, "failure": {}, "risk": {}},
     readouts=_READOUTS,
     compute=compute,
     present=present,
@@ -203,5 +215,5 @@ LAB = lt.Lab(
         ),
     ),
     opening={"n": 40, "strips": False, "target": "0.15,0.2; 0.85,0.8"},
-    view=lt.View(("game", "errors"), controls=("n", "epsilon", "delta", "seed"), lines=("finding", "hint")),
+    view=lt.View(("game", "risk"), controls=("n", "epsilon", "delta", "seed"), lines=("finding", "hint")),
 )

@@ -89,7 +89,7 @@ def error_scale(epsilon: float) -> tuple[float, float, float]:
     return next(scale for scale in _ERROR_SCALES if epsilon <= scale[1])
 
 
-def spread(state: lt.State, played: Played, note: str) -> lt.Figure:
+def spread(state: lt.State, played: Played) -> lt.Figure:
     epsilon = state[EPSILON]
     high = error_scale(epsilon)[2]
     width = epsilon / math.ceil(epsilon / high * _BINS - 1e-9)
@@ -107,9 +107,6 @@ def spread(state: lt.State, played: Played, note: str) -> lt.Figure:
         lt.Bars("failed", centers[failed], shares[failed], width=0.9 * width, role="alert", label="Failed"),
         lt.Rule("epsilon", "x", epsilon, role="accent", draggable=True, threshold=True),
         lt.Text("epsilon-name", epsilon, 0.8 * top, limit, role="accent", align="left", rise="below", gap=6),
-        lt.Text(
-            "chance", high, 0.45 * top, note, role="alert", align="right", gap=8, bold=True, reveals=True
-        ),
         one_trial(min(played.game.error, high), top, "This fit", "ink"),
     ]
     name = "True error" + (" (the last bar holds all larger)" if played.errors[-1] > high else "")

@@ -129,7 +129,7 @@ def _enough(curves: BoundCurves) -> lt.Figure:
     marks += _point(x_axis, y_axis, n, epsilon, chosen, chosen.applicable)
     subject, at = f"How many examples are {'necessary' if lower else 'enough'}", _at(curves, "delta")
     title = lt.Revealing(f"{subject}, {at}", f"{subject}, {at.covered}")
-    return lt.Figure("curve", title, x_axis, y_axis, marks, clickable=True)
+    return lt.Figure("curve", title, x_axis, replace(y_axis, percent=True), marks, clickable=True)
 
 
 def _answer_text(answer: Answer) -> str:

@@ -119,9 +119,9 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
         dots = f"a class of {drawn:,} hypotheses"
     elif solution.size and solution.size.exact != drawn:
         dots = f"{drawn:,} of the hypotheses drawn"
+    names = [f"After {lt.number(n, 4)}" if n else "At the start" for n in promise.sizes]
     ticks = tuple(
-        (place, lt.Revealing(lt.number(n, 4), "?") if solved == "n" else lt.number(n, 4))
-        for place, n in enumerate(promise.sizes)
+        (place, lt.Revealing(name, "?") if solved == "n" else name) for place, name in enumerate(names)
     )
     return lt.Figure(
         "promise",

@@ -36,12 +36,12 @@ def _enough(answer: Answer) -> str:
     return f"{answer.text('n')} example{' is' if answer.n == 1 else 's are'} enough"
 
 
-def _ruling_out(answer: Answer, size: lt.Magnitude) -> str:
-    """The realizable bound, in the words of its picture."""
-    hypotheses = f"{size_text(size)} hypothes{'is' if size.exact == 1 else 'es'}"
+def _ruling_out(answer: Answer) -> str:
+    """The realizable bound, in the words of its picture. However small δ is, it never reads as certain."""
+    confidence = lt.percent(min(1 - answer.delta, 1 - 1e-11), 8)
     return (
-        f"Of {hypotheses}, {_enough(answer)} to rule out all that are over {answer.percent('epsilon')} "
-        f"wrong. The risk of missing one is at most {answer.percent('delta')}."
+        f"{_enough(answer)} to rule out every bad hypothesis (over {answer.percent('epsilon')} wrong), "
+        f"with {confidence} confidence."
     )
 
 
@@ -57,8 +57,8 @@ def finding(solution: Solution) -> str:
     if answer.vacuous:
         solved = f"{SYMBOLS[answer.unknown]} = {answer.text(answer.unknown)}"
         return f"With n = {n} the bound is vacuous: it gives {solved}, and 1 or more promises nothing."
-    if answer.key == "realizable" and answer.unknown == "n" and solution.size:
-        return _ruling_out(answer, solution.size)
+    if answer.key == "realizable" and answer.unknown == "n":
+        return _ruling_out(answer)
     mistakes = f"at most {lt.count(errors, 'training error')}" if errors else "no training errors"
     promise = answer.theorem.promise.format(epsilon=epsilon, errors=mistakes)
     opening = f"{_enough(answer)}:" if answer.unknown == "n" else f"With n = {n},"

@@ -229,7 +229,7 @@ def finding_of(capacity: ClassFacts, n: int, realized: int, within: str = "") ->
         return f"{who} at least {realized:,} of {2**n:,} labelings: {rest}."
     others = f"Another set of {n} gets"
     if n > capacity.vc_dimension:
-        others = f"No other set of {n} gets"
+        others = f"No set of {n} gets"
     elif capacity.at_least is not None and capacity.at_least < n:
         others = f"Another set of {n} may get"
     points, every = ("this point", "both") if n == 1 else (f"these {n} points", f"all {2**n:,}")

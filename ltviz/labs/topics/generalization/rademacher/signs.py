@@ -1,7 +1,6 @@
 """Random signs on the user's points, the best fit to them, and the running mean of its correlation."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
@@ -60,7 +59,7 @@ class Fit:
 
     @property
     def title(self) -> str:
-        draw = f"Coin-flip labels, round {self.index + 1:,}"
+        draw = f"Coin-flip labels, draw {self.index + 1:,}"
         return lt.Revealing(f"{draw}: {self.n - self.wrong.bit_count()} of {self.n} right", draw)
 
     @property
@@ -202,8 +201,8 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
     about = "at least " if fit.partial else "about " if estimated else ""
     matched = about + lt.number(fit.mean_matched)
     return lt.Frame(
-        f"On average, {plural} get {matched} of {lt.count(n, 'coin-flip label')} right. "
-        "The better a model fits pure noise, the less a good fit proves.",
+        f"Fitted to {lt.count(n, 'coin-flip label')}, {plural} get {matched} right on average. "
+        "The better a model fits noise, the less a good fit proves.",
         [
             _running(fit.draws, draws, None if fit.partial else massart(fit.labelings, n)),
             _matches(fit, about),
@@ -216,64 +215,27 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
     )
 
 
-def _scale(fit: Fit, about: str, top: float) -> list[lt.Mark]:
-    """A ruler over the bars, on which the average number of signs matched reads as the complexity."""
-    ends, at, height = [fit.n / 2, fit.n], fit.mean_matched, 0.84 * top
-    text = partial(lt.Text, role="truth", gap=10, backed=False)
-    title = f"Rademacher complexity: {about}{lt.number(fit.complexity)}"
-    return [
-        lt.Line("average", [at, at], [0, height], role="truth"),
-        lt.Line("scale", ends, [height, height], role="truth", dash="solid", dots=True),
-        lt.Points("complexity", [at], [height], role="truth", symbol="diamond", size=14),
-        text("scale-name", 0.75 * fit.n, 0.97 * top, title, bold=True),
-        text(
-            "scale-ends",
-            ends,
-            [height, height],
-            ["0: guessing", "1: fits anything"],
-            rise="above",
-            size="small",
-        ),
-        text(
-            "average-name",
-            at,
-            height,
-            f"Average: {about}{lt.number(at)} right",
-            align="right",
-            rise="below",
-            size="small",
-        ),
-    ]
-
-
 def _matches(fit: Fit, about: str) -> lt.Figure:
-    """A bar for each number of signs that the best fit matched. A count axis would compete with the ruler."""
-    n, draws = fit.n, fit.index + 1
-    matched = np.rint(n * (1 + fit.draws.correlations) / 2).astype(int)
-    counts = np.bincount(matched[:draws], minlength=n + 1)
-    seen = np.flatnonzero(counts)
-    top = max(lt.nice_range([0, 1.45 * counts.max()])[1], 10)
+    """The complexity is how far the best fit gets, on average, from guessing toward fitting anything."""
+    n, mean = fit.n, fit.mean_matched
+    rights = [lt.number(n / 2), about + lt.number(mean), lt.number(n)]
+    texts = [f"{right} of {n}" for right in rights]
+    complexities = ["0", about + lt.number(fit.complexity), "1"]
     marks = [
-        lt.Bars("counts", np.arange(n + 1), counts, role="fit", opacity=0.45),
+        lt.Bars("ends", [0, 2], [n / 2, n], width=0.7, role="muted", opacity=0.3),
+        lt.Bars("average", [1], [mean], width=0.7, role="fit", opacity=0.45),
+        lt.Text("rights", range(3), [n / 2, mean, n], texts, rise="above", gap=4, bold=True, backed=False),
         lt.Text(
-            "rounds",
-            seen,
-            counts[seen],
-            [f"{count:,}" for count in counts[seen]],
-            role="fit",
-            rise="above",
-            gap=3,
-            room=(0.95, 0.06 * top),
+            "complexities",
+            range(3),
+            0.2 * n,
+            [f"Rademacher\ncomplexity\n{each}" for each in complexities],
+            room=(0.66, 0.3 * n),
         ),
-        *_scale(fit, about, top),
     ]
-    axes = (
-        lt.Axis(f"Labels right, of {n}", min(matched.min(), n // 2) - 0.6, n + 0.6, integer=True),
-        lt.blank(0, top),
-    )
-    return lt.Figure(
-        "matches", f"The best fit in each of {lt.count(draws, 'round')}", *axes, revealing(marks)
-    )
+    names = ("Guessing", "Best found" if fit.partial else "Best fit", "Fits anything")
+    axes = lt.Axis("", -0.5, 2.5, ticks=tuple(enumerate(names))), lt.Axis("Labels right", 0, 1.1 * n)
+    return lt.Figure("matches", "On average over all coin flips", *axes, revealing(marks))
 
 
 def _running(fits: Draws, draws: int, bound: float | None) -> lt.Figure:

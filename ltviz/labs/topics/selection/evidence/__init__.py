@@ -3,7 +3,7 @@
 import numpy as np
 
 from ltviz.labs import kit as lt
-from ltviz.labs.common.fitting.views import controls_but, plain_view
+from ltviz.labs.common.fitting.views import controls_but
 
 from . import coin, polynomials, sequence
 from . import fields as f
@@ -73,7 +73,11 @@ LAB = lt.Lab(
         ),
     ),
     opening={"models": "coin"},
-    view=plain_view(*_FIGURES, controls=controls_but(_EXPERIMENTS, (f.ALPHA, f.BETA))),
+    view=lt.View(
+        tuple(each for each in _FIGURES if each != "models"),
+        lines=("finding", "about", "hint"),
+        controls=controls_but(_EXPERIMENTS, (f.ALPHA, f.BETA)),
+    ),
     adjust=f.adjust,
     about=lt.about_table,
 )

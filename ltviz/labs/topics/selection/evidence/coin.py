@@ -2,6 +2,7 @@
 
 import math
 from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -34,10 +35,14 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
         )
     for key, label, role, shift, evidence in (
         ("fair", "Fair coin", SIMPLE, -0.21, fair),
-        ("biased", "Bent coin, chance of heads unknown", COMPLEX, 0.21, biased),
+        ("biased", "Bent coin: it may lean either way, by any amount", COMPLEX, 0.21, biased),
     ):
         if flips <= _MOST_PAIRS:
-            marks.append(lt.Bars(key, counts + shift, evidence, width=0.42, role=role, label=label))
+            bars = partial(lt.Bars, width=0.42, role=role)
+            marks += [
+                bars(key, counts + shift, evidence, label=label, opacity=0.35),
+                bars(f"{key}-seen", [heads + shift], [evidence[heads]], opacity=1),
+            ]
         else:
             marks += [
                 lt.Band(f"{key}-area", counts, 0 * evidence, evidence, role=role, label=label),
@@ -47,15 +52,19 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
     across = lt.Axis(f"Heads in {lt.count(flips, 'flip')}", -0.7, flips + 0.7, integer=True)
     top = lt.nice_range([0], fair, biased)[1]
     if flips <= _MOST_PAIRS:
-        marks += _coins(flips, heads, 1.05 * top)
-    up = lt.Axis("Probability of the result (evidence)", 0, top * (1.2 if flips <= _MOST_PAIRS else 1))
+        marks += [*_coins(flips, heads, 1.05 * top), *_chances(flips, heads, ln_evidence, top)]
+    up = lt.Axis(
+        "Probability of the result (evidence)", 0, top * (1.2 if flips <= _MOST_PAIRS else 1), percent=True
+    )
     data = f"{lt.count(heads, 'head')} in {lt.count(flips, 'flip')}"
     if abs(leads[heads]) <= TIE:
         finding = f"Both models give {data} the same probability."
     else:
         winner = "a fair coin" if leads[heads] > 0 else "a bent coin over a fair one"
-        finding = f"The evidence of {data} favors {winner}, {_odds(abs(leads[heads]))}."
-        finding += " A bent coin spreads its bets over more results." * bool(leads[heads] > 0)
+        finding = f"Seeing {data} favors {winner}, {_odds(abs(leads[heads]))}."
+        finding += " A bent coin could give any result, so it gives this one less chance." * bool(
+            leads[heads] > 0
+        )
     return lt.Frame(
         finding,
         [
@@ -83,6 +92,22 @@ def _coins(flips: int, heads: int, height: float) -> list[lt.Mark]:
         coins("tails", x[heads:], y[heads:], role="muted", opacity=0.3),
         lt.Text("faces", x, y, [*"H" * heads, *"T" * (flips - heads)], room=(0.8, height / 10), bold=True),
     ]
+
+
+def _chances(flips: int, heads: int, ln_evidence: lt.Floats, top: float) -> list[lt.Mark]:
+    """What each coin gives the result, written on the side that is away from the fair coin's peak."""
+    marks: list[lt.Mark] = []
+    x = 0.72 * flips if heads >= flips / 2 else 0.28 * flips
+    rows = zip(("Fair", "Bent"), (SIMPLE, COMPLEX), (-0.21, 0.21), np.exp(ln_evidence), strict=True)
+    for rank, (name, role, shift, chance) in enumerate(sorted(rows, key=lambda row: -row[3])):
+        y, words = (0.8 - 0.3 * rank) * top, f"{name} coin’s chance\nof this: {lt.percent(chance)}"
+        align: Literal["left", "right"] = "left" if heads >= flips / 2 else "right"
+        text = lt.Text(f"{name}-chance", x, y, words, role=role, align=align, bold=True, gap=4, reveals=True)
+        arrow = lt.Arrows(
+            f"{name}-arrow", x, y, heads + shift, chance, role=role, weight="thin", reveals=True
+        )
+        marks += [arrow, text]
+    return marks
 
 
 def _odds(ln_factor: float) -> str:
