@@ -21,7 +21,7 @@ OPENINGS = {
     "learning-curves": ["sample", "curves"],
     "cross-validation": ["fit", "folds"],
     "regularization": ["fit", "weights"],
-    "evidence": ["mass", "models"],
+    "evidence": ["mass"],
     "bootstrap": ["draws", "distribution"],
 }
 

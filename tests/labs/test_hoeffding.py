@@ -72,11 +72,11 @@ def test_a_band_for_one_hypothesis_fails_for_many():
 def test_a_tail_too_small_for_a_float_is_still_stated():
     result = run(n=10_000, epsilon=0.5)
     assert result.readouts["ln_failure_probability"] == pytest.approx(-9999 * math.log(2))
-    assert "10⁻³⁰¹⁰" in result.finding
+    assert "10⁻³⁰⁰⁸%" in result.finding
 
 
 def test_an_impossible_deviation_and_a_vacuous_band():
-    assert "or more in 0% of all trials." in run(epsilon=0.6).finding
+    assert "with a chance of 0%." in run(epsilon=0.6).finding
     assert "vacuous" in run(experiment="erm", n=1).finding
 
 
@@ -100,9 +100,7 @@ def test_the_worst_coin_is_named_and_an_interval_near_one_keeps_its_digits():
     result = ltviz.run("hoeffding", preset="exercise-6")
     assert "the one with the fewest heads" in result.finding
     assert result.readouts["failure_interval_text"] == "0.9996 to 1"
-    assert (
-        "in 100% of all trials. Hoeffding caps this at 1.96 (vacuous)." in ltviz.run("hoeffding", n=1).finding
-    )
+    assert "of 100%. Hoeffding’s bound is 1.96 (vacuous)." in ltviz.run("hoeffding", n=1).finding
 
 
 @pytest.mark.parametrize(

@@ -161,7 +161,7 @@ def test_curves_are_shown_in_the_making_only_when_they_are_being_made():
 
 def test_a_guessing_class_sees_neither_the_mean_nor_the_bounds():
     signs, bounds = (Cover("?").over(frame_of(view=view)).figures for view in ("signs", "against-n"))
-    assert signs[0].title == "Coin-flip labels, draw 300"
+    assert signs[0].title == "Random labels, draw 300"
     assert [mark.key for mark in signs[1].marks] == ["each", "draws"]
     assert {mark.key for figure in bounds for mark in figure.marks} == {"n", "vacuous", "covered"}
 
@@ -174,7 +174,7 @@ def test_the_bars_count_the_signs_that_the_best_threshold_matches():
     frame, mean = LAB.present(state, LAB.result(state)), np.mean([best(signs) for signs in range(64)])
     marks = {mark.key: mark for mark in frame.figures[-1].marks}
     assert marks["average"].value == pytest.approx([mean])
-    along = np.interp(mean, marks["ends"].value, [0, 1])
+    along = np.interp(mean, [marks["track"].base, *marks["track"].value], [0, 1])
     assert along == pytest.approx(frame.readouts["rademacher"])
     assert marks["complexities"].text[1].endswith(f"{along:.3g}")
-    assert f"get {mean:.3g} right on average" in frame.finding
+    assert f"gets {mean:.3g} right on average" in frame.finding

@@ -238,7 +238,7 @@ def test_the_picture_keeps_the_promise_and_counts_its_dots(bound):
     counts = np.bincount(bad.x.round().astype(int), minlength=3)
     assert list(drawn["counts"].text) == [f"{count} bad" for count in counts]
     assert counts[0] > 0 == counts[-1]
-    assert frame.figures[-1].x.ticks[-1][1] == f"{frame.readouts['answer']:,}"
+    assert frame.figures[-1].x.ticks[-1][1] == f"After {frame.readouts['answer']:,}"
     size = (lambda y: y) if bound == "hoeffding" else np.abs
     assert size(bad.y).min() > 0.1 >= size(good.y).max() - 1e-9
 

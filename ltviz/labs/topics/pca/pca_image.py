@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -131,6 +131,14 @@ READOUTS = lt.Readouts[Compression](
 )
 
 
+def _preview(picture: lt.Picture, patch: int, k: int, sizes: tuple[int, int, int]) -> Compression:
+    pixels = picture.pixels
+    few = few_patches(pixels, patch)
+    rough = fit_few(few)
+    rebuilt = Thumbnail(pixels, patch, rough, k, _PREVIEW_PIXELS).rebuilt(k)
+    return Compression(rough, k, rebuilt, *sizes, gallery_page(rough, _tiles(pixels, patch), 0), len(few))
+
+
 def _basis(picture: lt.Picture, patch: int, progress: Progress) -> Components:
     return patches.fit(picture.pixels, patch, progress)
 
@@ -148,15 +156,9 @@ def compute(inputs: lt.State, context: lt.Context) -> Compression:
     check_components(k, d, f"a {patch}×{patch} patch has {lt.count(d, 'number')}")
     sizes = pixels.size, patches.whole_patches(pixels, patch), patches.stored_numbers(pixels, patch, k)
 
-    @cache
-    def preview() -> Compression:
-        few = few_patches(pixels, patch)
-        rough = fit_few(few)
-        rebuilt = Thumbnail(pixels, patch, rough, k, _PREVIEW_PIXELS).rebuilt(k)
-        return Compression(rough, k, rebuilt, *sizes, gallery_page(rough, _tiles(pixels, patch), 0), len(few))
-
     # A few patches say little about the later components.
     previews = (pixels.size > _QUICK_NUMBERS or d >= _SLOW_PATCH) and k < PAGE and sizes[1] > FEW_PATCHES
+    preview = partial(context.memo, _preview, picture, patch, k, sizes)
     finding = context.stage("Finding the eigenpatches", partial=preview if previews else None)
     basis = context.memo(_basis, picture, patch, finding)
     basis_was_kept = context.elapsed < _KEPT_SECONDS

@@ -16,11 +16,7 @@ from .fields import COINS, EPSILON, EXPERIMENT, PROBABILITY, SIDE, TRIALS, N
 from .straying import Coin, Flipped, Straying, compute
 
 _STRAYS = "Strays by ε or more"
-_STRAY = {
-    "both": ("miss", "misses"),
-    "below": ("fall short of", "falls short of"),
-    "above": ("exceed", "exceeds"),
-}
+_AWAY = {"both": "from", "below": "below", "above": "above"}
 _SELDOM = 0.1
 _EVENTS = {"both": r"|\nu - \mu|", "below": r"\mu - \nu", "above": r"\nu - \mu"}
 
@@ -166,6 +162,18 @@ def _in_percent(ln_chance: float) -> str:
     )
 
 
+def _finding(straying: Straying, chance: str, bound: str) -> str:
+    state, ln_bound = straying.state, straying.ln_bound(1)
+    flip, away = f"Flip a coin {lt.count(state[N], 'time')}", _AWAY[state[SIDE]]
+    share, true = "the share of heads", f"the true {lt.percent(state[PROBABILITY], 6)}"
+    if max(math.exp(straying.ln_exact), state[EPSILON]) <= _SELDOM and ln_bound < 0:
+        return f"{flip}, and {share} rarely lands far {away} {true}. Hoeffding caps that chance at {bound}."
+    return (
+        f"{flip}, and {share} strays {away} {true} by ε = {lt.number(state[EPSILON], 6)} or more "
+        f"with a chance of {chance}. Hoeffding’s bound is {bound}."
+    )
+
+
 def _present_one(state: lt.State, flipped: Flipped) -> lt.Frame:
     straying, coin, side = Straying(state, flipped), flipped.first, state[SIDE]
     factor, counts = "2" if side == "both" else "", _stray_counts(state, flipped.deviations)
@@ -177,14 +185,11 @@ def _present_one(state: lt.State, flipped: Flipped) -> lt.Frame:
     certain = flipped.deviations.min() >= state[EPSILON]
     chance = "100%" if certain else _in_percent(min(straying.ln_exact, -1e-9))
     meters = [
-        Meter("chance", f"Exact chance to stray: {chance}", exact, "alert"),
-        Meter("ceiling", f"Hoeffding’s ceiling, for any coin: {bound}", math.exp(ln_bound), "bound"),
+        Meter("chance", f"This coin strays: {chance}", exact, "alert"),
+        Meter("ceiling", f"Any coin, by Hoeffding: at most {bound}", math.exp(ln_bound), "bound"),
     ]
-    moral = "Samples seldom mislead: " * (exact <= _SELDOM and state[EPSILON] <= _SELDOM)
-    strays = f"{lt.count(state[N], 'flip')} {_STRAY[side][state[N] == 1]} the true share"
     return lt.Frame(
-        f"{moral}{strays} by ε = {lt.number(state[EPSILON], 6)} or more in {chance} of all trials. "
-        f"Hoeffding caps this at {bound}.",
+        _finding(straying, chance, bound),
         [
             replace(histogram, marks=[*histogram.marks, trial]),
             _tails(straying, [coin]),

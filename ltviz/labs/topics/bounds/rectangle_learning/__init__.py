@@ -109,10 +109,9 @@ def _finding(failures: Failures) -> str:
     allowed = lt.percent(delta, 6)
     limit = f"δ = {allowed}"
     if exact is not None:
-        rule = f"A game fails if the fit is over {epsilon} wrong."
-        verdict = f"{'is' if state[N] == 1 else 'are'} {'too few' if exact > delta else 'enough'}"
         return (
-            f"{examples} {verdict}: {failures.exact_text} of all games fail, and we allow {allowed}. {rule}"
+            f"Guess a hidden rectangle from {examples}. That is {'too few' if exact > delta else 'enough'}: "
+            f"{failures.exact_text} of such guesses are over {epsilon} wrong, and we allow {allowed}."
         )
     opening, (low, high) = (
         f"With {examples}, the fit is more than {epsilon} wrong in {rate.text}",
@@ -127,10 +126,10 @@ def _risk(failures: Failures, spread: lt.Figure) -> lt.Figure:
     exact, rate, delta = failures.exact, failures.rate, failures.state[DELTA]
     failing = rate.text if exact is None else failures.exact_text
     meters = [
-        Meter("failing", f"Games that fail: {failing}", rate.share if exact is None else exact, "alert"),
-        Meter("allowed", f"Allowed to fail: δ = {lt.percent(delta, 6)}", delta, "bound"),
+        Meter("failing", f"Guesses that fail: {failing}", rate.share if exact is None else exact, "alert"),
+        Meter("allowed", f"Allowed to fail: {lt.percent(delta, 6)}", delta, "bound"),
     ]
-    return replace(with_meters(spread, meters), id="risk", title="How often the game fails")
+    return replace(with_meters(spread, meters), id="risk", title="Many guesses, each from new examples")
 
 
 def present(state: lt.State, played: Played) -> lt.Frame:

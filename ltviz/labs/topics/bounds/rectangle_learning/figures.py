@@ -67,7 +67,7 @@ def board(state: lt.State, game: model.Game) -> lt.Figure:
     middle = game.target.mean(axis=0)
     marks += [
         lt.Line("target", target_x, target_y, role="truth", dash="solid", label="Hidden target"),
-        lt.Line("fit", fit_x, fit_y, role="fit", label="Fit to the dots"),
+        lt.Line("fit", fit_x, fit_y, role="fit", label="The guess"),
         lt.Points("negative", *points[~positive].T, role="negative", size=size, opacity=0.7, label="Outside"),
         lt.Points("positive", *points[positive].T, role="positive", size=size, label="Inside"),
         *_error_share(game),
@@ -107,7 +107,7 @@ def spread(state: lt.State, played: Played) -> lt.Figure:
         lt.Bars("failed", centers[failed], shares[failed], width=0.9 * width, role="alert", label="Failed"),
         lt.Rule("epsilon", "x", epsilon, role="accent", draggable=True, threshold=True),
         lt.Text("epsilon-name", epsilon, 0.8 * top, limit, role="accent", align="left", rise="below", gap=6),
-        one_trial(min(played.game.error, high), top, "This fit", "ink"),
+        one_trial(min(played.game.error, high), top, "This one", "ink"),
     ]
     name = "True error" + (" (the last bar holds all larger)" if played.errors[-1] > high else "")
     axes = lt.Axis(name, 0, high, percent=True), lt.Axis("Share of trials", 0, top, percent=True)

@@ -16,7 +16,7 @@ _MOST_DRAWN = 1000
 _BEST_AGNOSTIC = 0.2
 _WORDS = {
     "error": (
-        "Examples rule out bad hypotheses",
+        "Each dot is a candidate rule, until its first mistake",
         "True error",
         "Bad, but no mistake yet",
         "Good, no mistake yet",
@@ -69,6 +69,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
     title, name, bad_name, good_name = _WORDS[theorem.limits]
     gap = theorem.limits == "gap"
     if answer.key == "binomial" and solution.capacity.errors:
+        title = "Each dot is a candidate rule, until it errs too often"
         bad_name, good_name = "Bad, but few mistakes yet", "Good, few mistakes yet"
     sides = (1, -1) if gap and answer.key != "hoeffding" else (1,)
     # A gap of exactly ε is within the promise, whatever the rounding.
@@ -114,7 +115,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
         marks.append(
             lt.Text("delta", columns - 1, (top + epsilon) / 2, chance, role="muted", room=(0.9, top))
         )
-    dots = "one dot per hypothesis"
+    dots = ""
     if theorem.needs != "size":
         dots = f"a class of {drawn:,} hypotheses"
     elif solution.size and solution.size.exact != drawn:
@@ -126,7 +127,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
     return lt.Figure(
         "promise",
         title,
-        lt.Axis(f"Examples seen ({dots})", -0.5, columns - 0.5, ticks=ticks),
+        lt.Axis("Examples seen" + f" ({dots})" * bool(dots), -0.5, columns - 0.5, ticks=ticks),
         lt.Axis(name, -top if gap else 0, top, percent=True),
         [replace(mark, reveals=True) for mark in marks],
     )

@@ -36,12 +36,12 @@ def _enough(answer: Answer) -> str:
     return f"{answer.text('n')} example{' is' if answer.n == 1 else 's are'} enough"
 
 
-def _ruling_out(answer: Answer) -> str:
+def _ruling_out(answer: Answer, size: lt.Magnitude) -> str:
     """The realizable bound, in the words of its picture. However small δ is, it never reads as certain."""
     confidence = lt.percent(min(1 - answer.delta, 1 - 1e-11), 8)
     return (
-        f"{_enough(answer)} to rule out every bad hypothesis (over {answer.percent('epsilon')} wrong), "
-        f"with {confidence} confidence."
+        f"Among {size_text(size)} candidate rule{'s' * (size.exact != 1)}, {_enough(answer)} to weed out "
+        f"every bad one (over {answer.percent('epsilon')} wrong), with {confidence} confidence."
     )
 
 
@@ -57,8 +57,8 @@ def finding(solution: Solution) -> str:
     if answer.vacuous:
         solved = f"{SYMBOLS[answer.unknown]} = {answer.text(answer.unknown)}"
         return f"With n = {n} the bound is vacuous: it gives {solved}, and 1 or more promises nothing."
-    if answer.key == "realizable" and answer.unknown == "n":
-        return _ruling_out(answer)
+    if answer.key == "realizable" and answer.unknown == "n" and solution.size:
+        return _ruling_out(answer, solution.size)
     mistakes = f"at most {lt.count(errors, 'training error')}" if errors else "no training errors"
     promise = answer.theorem.promise.format(epsilon=epsilon, errors=mistakes)
     opening = f"{_enough(answer)}:" if answer.unknown == "n" else f"With n = {n},"

@@ -1,6 +1,7 @@
 """Random signs on the user's points, the best fit to them, and the running mean of its correlation."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -26,6 +27,7 @@ from .fields import BOARD, DRAWS, MOST_DRAWS, POINTS, SHARED
 
 MOST_ENUMERATED = 20
 _MOST_TIES = 8
+_LUCKY = 0.5
 _PLOTTED = np.geomspace(1, MOST_DRAWS, 160).round().astype(int)
 _PLOTTED = _PLOTTED[np.diff(_PLOTTED, prepend=0) > 0]
 
@@ -59,7 +61,7 @@ class Fit:
 
     @property
     def title(self) -> str:
-        draw = f"Coin-flip labels, draw {self.index + 1:,}"
+        draw = f"Random labels, draw {self.index + 1:,}"
         return lt.Revealing(f"{draw}: {self.n - self.wrong.bit_count()} of {self.n} right", draw)
 
     @property
@@ -200,9 +202,10 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
         )
     about = "at least " if fit.partial else "about " if estimated else ""
     matched = about + lt.number(fit.mean_matched)
+    luck = " So a good fit can be mere luck." * (fit.complexity >= _LUCKY)
     return lt.Frame(
-        f"Fitted to {lt.count(n, 'coin-flip label')}, {plural} get {matched} right on average. "
-        "The better a model fits noise, the less a good fit proves.",
+        f"Label {lt.count(n, 'point')} at random, and the best of the {plural} "
+        f"gets {matched} right on average.{luck}",
         [
             _running(fit.draws, draws, None if fit.partial else massart(fit.labelings, n)),
             _matches(fit, about),
@@ -218,24 +221,23 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
 def _matches(fit: Fit, about: str) -> lt.Figure:
     """The complexity is how far the best fit gets, on average, from guessing toward fitting anything."""
     n, mean = fit.n, fit.mean_matched
-    rights = [lt.number(n / 2), about + lt.number(mean), lt.number(n)]
-    texts = [f"{right} of {n}" for right in rights]
-    complexities = ["0", about + lt.number(fit.complexity), "1"]
-    marks = [
-        lt.Bars("ends", [0, 2], [n / 2, n], width=0.7, role="muted", opacity=0.3),
-        lt.Bars("average", [1], [mean], width=0.7, role="fit", opacity=0.45),
-        lt.Text("rights", range(3), [n / 2, mean, n], texts, rise="above", gap=4, bold=True, backed=False),
-        lt.Text(
-            "complexities",
-            range(3),
-            0.2 * n,
-            [f"Rademacher\ncomplexity\n{each}" for each in complexities],
-            room=(0.66, 0.3 * n),
-        ),
+    bar = partial(lt.Bars, at=[0.5], base=n / 2, width=0.6)
+    names = [
+        "Gets all right: complexity 1",
+        f"Gets {about}{lt.number(mean)} right: complexity {about}{lt.number(fit.complexity)}",
+        "Guessing gets half: complexity 0",
     ]
-    names = ("Guessing", "Best found" if fit.partial else "Best fit", "Fits anything")
-    axes = lt.Axis("", -0.5, 2.5, ticks=tuple(enumerate(names))), lt.Axis("Labels right", 0, 1.1 * n)
-    return lt.Figure("matches", "On average over all coin flips", *axes, revealing(marks))
+    levels = np.array([n, mean, n / 2])
+    marks = [
+        bar("track", value=[n], role="muted", opacity=0.12),
+        bar("average", value=[mean], role="fit"),
+        lt.Line(
+            "levels", [0.2, 0.95], levels[:, None].repeat(2, 1), role="muted", weight="thin", dash="solid"
+        ),
+        lt.Text("complexities", 0.95, levels, names, align="left", gap=4, bold=True, spread=True),
+    ]
+    axes = lt.blank(0, 5), lt.Axis(f"Labels right, of {n}, on average", 0.47 * n, 1.03 * n)
+    return lt.Figure("matches", "Rademacher complexity: how well noise is fitted", *axes, revealing(marks))
 
 
 def _running(fits: Draws, draws: int, bound: float | None) -> lt.Figure:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ltviz.labs import kit as lt
 from ltviz.labs.common.divisor import DIVISOR
-from ltviz.labs.common.fitting.views import controls_but, plain_view, with_everything
+from ltviz.labs.common.fitting.views import controls_but, with_everything
 from ltviz.model.pca import components as pca
 from ltviz.model.pca import directions
 
@@ -152,6 +152,10 @@ LAB = lt.Lab(
         ),
     ),
     opening={"window": "-5,-5; 5,5", "guide": "best"},
-    view=plain_view(controls=controls_but([PROJECTING], (POINTS,))),
+    view=lt.View(
+        ("plane", "matrix", "extremes", "convergence"),
+        controls=controls_but([PROJECTING], (POINTS,)),
+        lines=("finding", "about", "hint"),
+    ),
     adjust=adjust,
 )

@@ -1,6 +1,8 @@
 """The views of a direction turned by hand, and of the covariance ellipse."""
 
 from dataclasses import replace
+from functools import partial
+from typing import Literal
 
 import numpy as np
 
@@ -9,7 +11,7 @@ from ltviz.labs.common.divisor import DIVISOR
 from ltviz.model.pca import directions
 from ltviz.model.pca.components import Components
 
-from .cloud import Cloud, beside, line_through, matrix_figure, plane_figure, turning_handles
+from .cloud import Cloud, beside, line_through, matrix_figure, plane_figure, reach, turning_handles
 from .fields import ANGLE, CENTER, GUIDE, HEADINGS
 from .readouts import READOUTS, Measured
 
@@ -18,6 +20,7 @@ LOST: lt.Role = "bias"
 SAME_ANGLE = 1e-3
 """Directions closer than this, in degrees, count as one."""
 _SPREADS = 2
+_BEYOND_THE_RINGS = 1.35
 _ANGLES = np.linspace(0, 180, 91)
 _DIRECTION = lt.Axis("Direction", 0, 180, ticks=tuple((tick, f"{tick}°") for tick in range(0, 181, 45)))
 
@@ -35,8 +38,8 @@ def direction_frame(state: lt.State, cloud: Cloud) -> lt.Frame:
     elif off >= SAME_ANGLE:
         best = lt.percent(fit.kept(1))
         finding = (
-            f"This direction keeps {share} and loses the rest. "
-            f"The best one, the first principal component, keeps {best}."
+            f"Flattened onto your line, the points keep {share}. "
+            f"The best line, the first principal component, keeps {best}."
         )
     elif state[CENTER]:
         finding = f"This is the first component: no direction keeps more than its {share}, or loses less."
@@ -44,7 +47,7 @@ def direction_frame(state: lt.State, cloud: Cloud) -> lt.Frame:
         finding = _uncentered_finding(cloud)
     line = line_through(state, "direction", fit.mean, direction, "accent")
     feet = cloud.points - directions.deflate(cloud.offsets, direction)
-    guide = _triangle(cloud, feet) if state[GUIDE] == "triangle" else _best_line(state, cloud)
+    guide = _triangle(cloud, feet) if state[GUIDE] == "triangle" else _best_line(state, cloud, kept / total)
     marks = [line, *_drops(cloud, feet), *guide]
     return lt.Frame(
         finding,
@@ -60,8 +63,6 @@ def direction_frame(state: lt.State, cloud: Cloud) -> lt.Frame:
         worked=f"Divided by {DIVISOR.symbol(state)}: "
         f"{lt.number(kept)} + {lt.number(lost)} ≈ {lt.number(total)}",
         readouts=READOUTS.of(Measured(cloud, kept, lost, angle_to_first=off)),
-        # The eigenvalues are what the best direction keeps and loses, so the line stands in for them.
-        restated={"eigenvalues": {"shown": False}} if state[GUIDE] == "best" else {},
     )
 
 
@@ -83,16 +84,27 @@ def _segments(key: str, starts: lt.Floats, ends: lt.Floats, role: lt.Role) -> lt
 def _drops(cloud: Cloud, feet: lt.Floats) -> list[lt.Mark]:
     gaps = _segments("errors", feet, cloud.points, LOST)
     return [
-        lt.Points("feet", *feet.T, role=KEPT, symbol="circle", size=8, label="Kept: spread"),
-        replace(gaps, weight="thin" if len(feet) < 80 else "hair", label="Lost: gaps"),
+        lt.Points("feet", *feet.T, role=KEPT, symbol="circle", size=8, label="Where it lands"),
+        replace(gaps, weight="thin" if len(feet) < 80 else "hair", label="What is lost"),
     ]
 
 
-def _best_line(state: lt.State, cloud: Cloud) -> list[lt.Mark]:
-    if cloud.fit.is_tied(1):
+def _best_line(state: lt.State, cloud: Cloud, share: float) -> list[lt.Mark]:
+    """It and the user's line are named at opposite ends, so that the names stay apart when the lines meet."""
+    fit, yours = cloud.fit, directions.unit(state[ANGLE])
+    if fit.is_tied(1):
         return []
-    line = line_through(state, "best", cloud.fit.mean, cloud.fit.axes[0], "muted", "Best direction")
-    return [replace(line, dash="dashed", reveals=True)]
+    best = -fit.axes[0] if fit.axes[0] @ yours > 0 else fit.axes[0]
+    line = replace(line_through(state, "best", fit.mean, best, "truth"), dash="dashed", weight="normal")
+    at_yours, at_best = fit.mean + reach(state, cloud) * np.array([yours, _BEYOND_THE_RINGS * best])
+    name = partial(lt.Text, bold=True, gap=12, reveals=True)
+    words = f"Best line:\nkeeps {lt.percent(fit.kept(1))}", f"Your line: keeps {lt.percent(share)}"
+    clear: Literal["left", "right"] = "left" if best[0] * best[1] > 0 else "right"
+    return [
+        replace(line, reveals=True),
+        name("best-name", at_best[0], at_best[1], words[0], role="truth", align=clear, rise="below", gap=2),
+        name("yours-name", at_yours[0], at_yours[1], words[1], role="accent", align="right"),
+    ]
 
 
 def _triangle(cloud: Cloud, feet: lt.Floats) -> list[lt.Mark]:
