@@ -185,7 +185,7 @@ def _present_one(state: lt.State, flipped: Flipped) -> lt.Frame:
     certain = flipped.deviations.min() >= state[EPSILON]
     chance = "100%" if certain else _in_percent(min(straying.ln_exact, -1e-9))
     meters = [
-        Meter("chance", f"This coin strays: {chance}", exact, "alert"),
+        Meter("chance", f"This coin strays {chance} of the time", exact, "alert"),
         Meter("ceiling", f"Any coin, by Hoeffding: at most {bound}", math.exp(ln_bound), "bound"),
     ]
     return lt.Frame(
@@ -217,7 +217,9 @@ def _strayed(straying: Straying, top: float, trial: lt.Mark) -> lt.Figure:
         *(mark for mark in plain.marks if isinstance(mark, lt.Rule)),
         trial,
     ]
-    across = replace(plain.x, label=f"Heads, in each of {lt.count(coin.trials, 'trial')}", percent=True)
+    across = replace(
+        plain.x, label=f"Share of heads, in each of {lt.count(coin.trials, 'trial')}", percent=True
+    )
     return lt.Figure("ceiling", "How often a sample strays", across, plain.y, marks)
 
 

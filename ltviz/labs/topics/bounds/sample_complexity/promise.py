@@ -16,7 +16,7 @@ _MOST_DRAWN = 1000
 _BEST_AGNOSTIC = 0.2
 _WORDS = {
     "error": (
-        "Each dot is a candidate rule, until its first mistake",
+        "Each dot is a rule: one mistake, and it is out",
         "True error",
         "Bad, but no mistake yet",
         "Good, no mistake yet",
@@ -69,7 +69,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
     title, name, bad_name, good_name = _WORDS[theorem.limits]
     gap = theorem.limits == "gap"
     if answer.key == "binomial" and solution.capacity.errors:
-        title = "Each dot is a candidate rule, until it errs too often"
+        title = "Each dot is a rule: too many mistakes, and it is out"
         bad_name, good_name = "Bad, but few mistakes yet", "Good, few mistakes yet"
     sides = (1, -1) if gap and answer.key != "hoeffding" else (1,)
     # A gap of exactly ε is within the promise, whatever the rounding.

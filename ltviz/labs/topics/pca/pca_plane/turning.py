@@ -84,8 +84,8 @@ def _segments(key: str, starts: lt.Floats, ends: lt.Floats, role: lt.Role) -> lt
 def _drops(cloud: Cloud, feet: lt.Floats) -> list[lt.Mark]:
     gaps = _segments("errors", feet, cloud.points, LOST)
     return [
-        lt.Points("feet", *feet.T, role=KEPT, symbol="circle", size=8, label="Where it lands"),
-        replace(gaps, weight="thin" if len(feet) < 80 else "hair", label="What is lost"),
+        lt.Points("feet", *feet.T, role=KEPT, symbol="circle", size=8, label="Kept: the spread of these"),
+        replace(gaps, weight="thin" if len(feet) < 80 else "hair", label="Lost: these gaps"),
     ]
 
 
