@@ -16,7 +16,7 @@ OPENINGS = {
     "shattering": (["points", "gallery"], {"Realize", "Shattering", "Labeling"}),
     "sine": (["wave"], {"Realize", "Shattering", "Parameter"}),
     "pca-image": (["original", "reconstruction"], {"Patch", "Component", "PSNR", "Compression ratio"}),
-    "pca-plane": (["plane"], {"Principal component", "Kept and lost", "Divisor"}),
+    "pca-plane": (["plane"], {"Principal component", "Variance"}),
     "pca-table": (["scores", "rows"], {"Scores", "Component", "Variance"}),
 }
 

@@ -101,7 +101,7 @@ def test_dragging_keeps_the_target_in_the_square(index, x, y, expected):
 
 def test_a_chance_just_below_delta_does_not_read_as_equal_to_it():
     assert (
-        "4.749% of such guesses are over 10% wrong, and 4.75% of them may be"
+        "4.749% of such guesses are over 10% wrong, and at most 4.75% should be"
         in run(n=71, delta=0.0475).finding
     )
 

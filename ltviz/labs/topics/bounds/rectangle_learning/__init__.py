@@ -111,7 +111,8 @@ def _finding(failures: Failures) -> str:
     if exact is not None:
         return (
             f"Guess a hidden rectangle from {examples}. That is {'too few' if exact > delta else 'enough'}: "
-            f"{failures.exact_text} of such guesses are over {epsilon} wrong, and {allowed} of them may be."
+            f"{failures.exact_text} of such guesses are over {epsilon} wrong, "
+            f"and at most {allowed} should be."
         )
     opening, (low, high) = (
         f"With {examples}, the fit is more than {epsilon} wrong in {rate.text}",
