@@ -169,11 +169,16 @@ def test_zoom_is_linked_and_has_a_way_back(window):
     assert first.figure.whole is second.figure.whole is None
 
 
-def test_the_picture_after_a_drag_is_the_picture_drawn_afresh(window):
-    open_lab(window, "bias-variance")
-    for degree in (3, 4, 9, 9, 2):
-        control(window, QSlider, "degree").setValue(degree)
+@pytest.mark.parametrize(("lab_id", "name"), [("bias-variance", "degree"), ("classification", "noise")])
+def test_the_picture_after_a_drag_is_the_picture_drawn_afresh(window, lab_id, name):
+    open_lab(window, lab_id)
+    slider = control(window, QSlider, name)
+    slider.setSliderDown(True)
+    for step in (1, 1, 5, 0, -6):
+        slider.setValue(slider.value() + step * max(slider.maximum() // 100, 1))
         settle(window)
+    slider.setSliderDown(False)
+    settle(window)
     updated = [view.grab().toImage() for view in views(window).values()]
     window.set_dark(True)
     assert updated != [view.grab().toImage() for view in views(window).values()]

@@ -48,6 +48,7 @@ def _same(old: Mark, new: Mark) -> bool:
 class _Prepared:
     mark: Mark
     drawings: list[Drawing]
+    draft: bool
 
 
 class Canvas(pg.GraphicsView):
@@ -71,7 +72,7 @@ class Canvas(pg.GraphicsView):
         """How many of the first marks are as they were in the frame before."""
         self._backdrop: tuple[QImage, list[_Prepared]] | None = None
 
-    def draw(self, figure: Figure, style: Style, header_height: float) -> None:
+    def draw(self, figure: Figure, style: Style, header_height: float, draft: bool = False) -> None:
         layout = arrange(figure, self.width(), self.height(), style, header_height)
         old, self.arranged, ratio = self.arranged, layout, style.pixel_ratio
         before = self._marks
@@ -91,11 +92,11 @@ class Canvas(pg.GraphicsView):
             }
             self.viewport().update(0, 0, self.width(), self._clip.top())
 
-        known = {each.mark.key: each for each in before}
+        known = {each.mark.key: each for each in before if draft or not each.draft}
         self._marks = [
             kept
             if (kept := known.get(mark.key)) and _same(kept.mark, mark)
-            else _Prepared(mark, prepare(trace(mark, layout.view, style, handles=True), ratio))
+            else _Prepared(mark, prepare(trace(mark, layout.view, style, handles=True), ratio, draft), draft)
             for mark in figure.marks
         ]
         if self._marks != before:

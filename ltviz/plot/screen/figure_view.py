@@ -112,7 +112,7 @@ class FigureView(Canvas):
         axes = None if axes == (figure.x, figure.y) else axes
         self.figure = replace(figure, x=axes[0], y=axes[1]) if axes else figure
         self._look, self._reading = style, None
-        self.draw(self.figure, style, header_height)
+        self.draw(self.figure, style, header_height, draft=steady)
         self._show_overlay()
 
     def show_link(self, link: tuple[str, int] | None) -> None:

@@ -35,10 +35,15 @@ _LONG_PATH = 1500
 _MOST_DASHES = 4000
 # Up to here a loop builds a path sooner than pyqtgraph does.
 _FEW_POINTS = 40
+# In motion the edge of so faint a tint shows no steps, and it is filled five times as fast without smoothing.
+_FAINT = 0.2
 
 
-def prepare(shapes: Iterable[Shape], ratio: float) -> list[Drawing]:
-    """The painter must have antialiasing on and its clip set; markers and labels may reach past the clip."""
+def prepare(shapes: Iterable[Shape], ratio: float, draft: bool = False) -> list[Drawing]:
+    """The painter must have antialiasing on and its clip set; markers and labels may reach past the clip.
+
+    A `draft` is for a picture in motion.
+    """
     drawings = []
     for shape in shapes:
         if isinstance(shape, tuple):
@@ -48,7 +53,7 @@ def prepare(shapes: Iterable[Shape], ratio: float) -> list[Drawing]:
         elif len(shape.x) and isinstance(shape, Strokes):
             drawings.append(_strokes(shape, ratio))
         elif len(shape.x) and isinstance(shape, Fills):
-            drawings.append(_fills(shape))
+            drawings.append(_fills(shape, draft))
         elif len(shape.x) and isinstance(shape, Markers):
             drawings.append(_markers(shape, ratio))
     return drawings
@@ -131,10 +136,18 @@ def _segments(shape: Strokes, shows_joints: bool) -> Floats | None:
     return segments if len(segments) else None
 
 
-def _fills(shape: Fills) -> Drawing:
+def _fills(shape: Fills, draft: bool) -> Drawing:
     path, color = _path(shape), _color(shape.color, shape.opacity)
     path.setFillRule(_WINDING)
-    return lambda painter: painter.fillPath(path, color)
+    if shape.opacity > _FAINT or not draft:
+        return lambda painter: painter.fillPath(path, color)
+
+    def draw(painter: QPainter) -> None:
+        painter.setRenderHint(_ANTIALIASING, False)
+        painter.fillPath(path, color)
+        painter.setRenderHint(_ANTIALIASING)
+
+    return draw
 
 
 @lru_cache(maxsize=256)
