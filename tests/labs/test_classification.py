@@ -445,3 +445,8 @@ def test_jitter_is_named_and_never_moves_points_over_regions():
     assert (plane.places.round() == plane.problem.inputs[:, plane.pair].T).all()
     plane = ltviz.run("classification", preset="digits", features="pixel_3_2, pixel_4_1").computed.fit.plane
     assert (plane.places == plane.problem.inputs.T).all()
+
+
+def test_a_count_of_samples_below_the_trials_says_which_it_counts():
+    finding = ltviz.run("classification", preset="margin-or-perceptron").finding
+    assert finding.endswith("of 97 samples of 20 points with both classes.")

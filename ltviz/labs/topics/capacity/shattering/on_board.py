@@ -69,9 +69,12 @@ _RULES = {
     "union": r"x \in A \cup B, \;\; A \in H_1, \; B \in H_2",
     "intersection": r"x \in A \cap B, \;\; A \in H_1, \; B \in H_2",
 }
-_WITH_TILES = (
-    "Click a tile. Drag a point, click to flip it, right-click to delete it. Click the plot to add one."
-)
+_HINTS = {
+    "gallery": (
+        "Click a tile. Drag a point, click to flip it, right-click to delete it. Click the plot to add one."
+    ),
+    "search": "Click the set that was found to make it your points.",
+}
 _BOUNDS = {
     "either": r"m(n) \leq m_1(n) + m_2(n), \;\; d \leq d_1 + d_2 + 1",
     **dict.fromkeys(("union", "intersection"), r"m(n) \leq m_1(n) \, m_2(n), \;\; 2^d \leq m_1(d) \, m_2(d)"),
@@ -180,7 +183,7 @@ def present(state: lt.State, result: Shattering) -> lt.Frame:
     realizable = isinstance(result.proof, Classifier)
     reason = shown.words if isinstance(result.proof, Obstacle) and not state[TRY_IT] else None
     distinct, tools = len(set(board.sample.xy)), "sliders" if capacity.searched else "handles"
-    hint = _WITH_TILES if isinstance(result.beside, Gallery) else ""
+    hint = _HINTS.get(state[VIEW], "")
     if state[TRY_IT]:
         hint = f"Drag the {tools} until the shaded region holds just the positive points."
     counts = Counts(

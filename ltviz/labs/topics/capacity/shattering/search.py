@@ -62,9 +62,7 @@ def search(
 
 
 def found_figure(found: Found) -> lt.Figure:
-    title = lt.Revealing(
-        f"Found: {lt.count(found.size, 'shattered point')}. Click to use", "The largest set found"
-    )
+    title = lt.Revealing(f"Found: {lt.count(found.size, 'shattered point')}", "The largest set found")
     figure = board_figure(found.board, title, 0, [], [], snap=False)
     x, y = lt.as_array(found.board.points).T
     points = lt.Points("found", x, y, role="accent", size=19, symbol="circle", label="Shattered set")

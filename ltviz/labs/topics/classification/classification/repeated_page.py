@@ -225,7 +225,8 @@ def _finding(shown: _Shown) -> str:
     if not count:
         return "No sample has had a fit so far."
     yet = " so far" * (not repeated.complete)
-    samples = f"{lt.count(count, 'sample')} of {n:,} points{yet}"
+    mixed = " with both classes" * bool(repeated.lone.any())
+    samples = f"{lt.count(count, 'sample')} of {n:,} points{mixed}{yet}"
     idle = repeated.plane.problem.irrelevant
     among = f"with {lt.count(idle, 'irrelevant input')}, " * bool(idle)
     if len(names) == 2:
