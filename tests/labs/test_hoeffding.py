@@ -205,3 +205,12 @@ def test_the_meters_are_as_long_as_the_chance_and_its_bound(n, epsilon):
         assert (bar.value[0] - bar.base) / (track.value[0] - track.base) == pytest.approx(chance)
     assert set(np.rint(marks["strayed"].at * n)) <= set(strays)
     assert set(np.rint(marks["close"].at * n)).isdisjoint(strays)
+
+
+@pytest.mark.parametrize(
+    ("hypotheses", "who"), [(50, "Not one of 50 hypotheses"), (1, "The hypothesis never")]
+)
+def test_a_band_that_never_failed_is_said_to_have_held(hypotheses, who):
+    result = run(experiment="erm", hypotheses=hypotheses, delta=1e-6)
+    assert result.readouts["failure_rate"] == 0
+    assert result.finding.startswith(f"{who} leaves the ±") and "band in 2,000 trials;" in result.finding

@@ -149,3 +149,12 @@ def test_covering_hides_the_error_and_which_strips_are_empty():
     assert result.readouts["strips_hit"] < 4
     assert board.title == "Guess the rectangle"
     assert sum(len(mark.x) for mark in board.marks if mark.role == "bound") == 4
+
+
+@pytest.mark.parametrize(
+    ("settings", "chance"), [({"preset": "rare-target"}, "0%"), ({"n": 10_000}, "under 10⁻³⁰⁰")]
+)
+def test_the_meter_tells_an_impossible_failure_from_a_tiny_chance(settings, chance):
+    result = run(**settings)
+    (name,) = (mark for mark in result.frame.figures[-1].marks if mark.key == "failing-name")
+    assert result.readouts["failure_probability"] == 0 and name.text == f"Guesses that fail: {chance}"

@@ -269,3 +269,20 @@ def test_dragging_off_the_large_curve_does_not_grow_its_axes(unknown):
         solved = LAB.result(state)
         assert [axis.high for axis in solved.curves.close_up] == [500, 0.5]
         state = LAB.change(state, LAB.react(state, solved, Gesture("drag", "curve", "handle", x=900, y=3)))
+
+
+@pytest.mark.parametrize("bound", [key for key in BOUNDS if key != "lower"])
+def test_the_picture_speaks_of_the_sides_that_the_bound_limits(bound):
+    frame = run(bound=bound)
+    drawn, both = marks(frame, "promise"), "of its training error" in frame.finding
+    assert ("epsilon -1" in drawn) == both
+    assert drawn["epsilon-name"].text == ("bad beyond ±ε (10%)" if both else "bad above ε = 10%")
+    assert ("±ε" in drawn["bad"].label) == drawn["good"].label.startswith("Within") == both
+
+
+def test_an_axis_that_an_error_shares_with_a_gap_says_so():
+    frame = run("test-set")
+    names = {figure.y.label for figure in frame.figures if figure.id in ("curve", "tradeoff")}
+    drawn = marks(frame, "curve")
+    assert names == {"Error or gap ε"} and drawn["answer"].text == "error ε = 0.1638"
+    assert (drawn["binomial"].label, drawn["hoeffding"].label) == ("Binomial (error)", "Hoeffding (gap)")

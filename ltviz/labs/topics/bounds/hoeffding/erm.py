@@ -186,8 +186,12 @@ def _finding(banded: Banded) -> str:
     size, delta = state[HYPOTHESES], lt.percent(state[DELTA], 6)
     if banded.epsilon >= 1:
         return f"With n = {state[N]} the band of ±{epsilon} is vacuous: it holds every possible error."
-    who = f"At least one of {lt.count(size, 'hypothesis', 'hypotheses')}" if size > 1 else "The hypothesis"
-    opening = f"{who} leaves the ±{epsilon} band in {banded.rate.text}"
+    if banded.rate.hits:
+        who = f"At least one of {size:,} hypotheses" if size > 1 else "The hypothesis"
+        opening = f"{who} leaves the ±{epsilon} band in {banded.rate.text}"
+    else:
+        who = f"Not one of {size:,} hypotheses" if size > 1 else "The hypothesis never"
+        opening = f"{who} leaves the ±{epsilon} band in {lt.count(banded.rate.trials, 'trial')}"
     if _band_events(state) == size:
         return f"{opening}; the bound allows a chance of {delta}."
     return f"{opening}; δ = {delta} covers only one hypothesis fixed in advance."

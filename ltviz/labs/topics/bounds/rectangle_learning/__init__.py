@@ -34,6 +34,10 @@ class Failures:
     def uniform(self) -> bool:
         return self.state[DISTRIBUTION] == "uniform"
 
+    @property
+    def possible(self) -> bool:
+        return bool(model.exceeds(self.played.game.probability, self.state[EPSILON]))
+
     @cached_property
     def rate(self) -> Rate:
         return Rate(int(self.played.failures(self.state[N])), len(self.played.needed))
@@ -66,9 +70,10 @@ class Failures:
         """Empty where only the trials can tell."""
         if (exact := self.exact) is None:
             return ""
-        return (
-            lt.percent(exact, lt.digits_apart(exact, self.state[DELTA])) if exact > 1e-300 else "under 10⁻³⁰⁰"
-        )
+        # A float's 0 also stands for a chance that is too small for it.
+        if exact <= 1e-300 and self.possible:
+            return "under 10⁻³⁰⁰"
+        return lt.percent(exact, lt.digits_apart(exact, self.state[DELTA]))
 
 
 _READOUTS = lt.Readouts[Failures](
@@ -100,7 +105,7 @@ _READOUTS = lt.Readouts[Failures](
 def _finding(failures: Failures) -> str:
     state, played, rate, exact = failures.state, failures.played, failures.rate, failures.exact
     epsilon, delta = lt.percent(state[EPSILON], 6), state[DELTA]
-    if not model.exceeds(played.game.probability, state[EPSILON]):
+    if not failures.possible:
         return (
             f"No fit can fail: the whole target has probability {lt.percent(played.game.probability)}, "
             f"so the error is never above ε = {epsilon}."
@@ -196,14 +201,17 @@ _GAME = lt.Experiment(
     present=present,
     react=react,
 )
-_AGAINST_N = lt.View(("game", "failure"))
+_AGAINST_N = lt.View(("game", "failure"), all_on_slide=True)
 LAB = lt.Lab(
     id="rectangle-learning",
     experiments=[_GAME],
     presets=(
         lt.Preset("just-enough", "Just enough examples", {"n": 71, "trials": 20_000}, _AGAINST_N),
         lt.Preset(
-            "clusters", "Clustered examples", {"distribution": "clusters"}, lt.View(("game", "errors"))
+            "clusters",
+            "Clustered examples",
+            {"distribution": "clusters"},
+            lt.View(("game", "errors"), all_on_slide=True),
         ),
         lt.Preset("thin-target", "A thin target", {"target": "0.05,0.4; 0.95,0.6"}),
         lt.Preset("rare-target", "A target rarer than ε", {"target": "0.4,0.4; 0.7,0.7"}),
@@ -215,5 +223,10 @@ LAB = lt.Lab(
         ),
     ),
     opening={"n": 40, "strips": False, "target": "0.15,0.2; 0.85,0.8"},
-    view=lt.View(("game", "risk"), controls=("n", "epsilon", "delta", "seed"), lines=("finding", "hint")),
+    view=lt.View(
+        ("game", "risk"),
+        controls=("n", "epsilon", "delta", "seed"),
+        lines=("finding", "hint"),
+        all_on_slide=True,
+    ),
 )

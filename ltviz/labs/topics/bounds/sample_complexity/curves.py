@@ -132,7 +132,8 @@ def _close_up(solution: Solution) -> tuple[lt.Axis, lt.Axis]:
     most = round_above(max(usual * (1 if chosen.theorem.needs == "size" else 2), 1.02 * chosen.n))
     highest = max(answer.epsilon for answer in solution.answers)
     top = round_above(max(1.05 * highest, min(50 * 10 ** math.floor(math.log10(highest)), 0.5)))
-    return lt.Axis("Examples n", 0, most, integer=True), lt.Axis(EPSILON.label, 0, top)
+    name = solution.epsilon_name if solution.mixed else EPSILON.label
+    return lt.Axis("Examples n", 0, most, integer=True), lt.Axis(name, 0, top)
 
 
 def curves_through(solution: Solution) -> BoundCurves:
@@ -146,7 +147,6 @@ def curves_through(solution: Solution) -> BoundCurves:
     n_axis = lt.Axis(
         "Examples n", 1, _decade_above(chosen.n / 1.2, 10 if solution.dimension else 7), log=True
     )
-    name = EPSILON.label if solution.mixed else f"{chosen.theorem.limits.capitalize()} ε"
     highest = _decade_above(max(answer.epsilon for answer in answers), 1, step=1)
     wide = np.unique(np.round(np.append(_grid(n_axis), float(chosen.n))))
     close_up = _close_up(solution)
@@ -154,5 +154,5 @@ def curves_through(solution: Solution) -> BoundCurves:
     n = np.unique(np.ceil(np.append(n, float(chosen.n))))
     both = [_tradeoffs(solution, answer, (wide, n), held["delta"]) for answer in answers]
     tradeoff, near = map(list, zip(*both, strict=True))
-    epsilon_axis = lt.Axis(name, sizes[0].axis.low, highest, log=True)
+    epsilon_axis = lt.Axis(solution.epsilon_name, sizes[0].axis.low, highest, log=True)
     return BoundCurves(solution, held, n_axis, epsilon_axis, tradeoff, sizes, close_up, near)

@@ -110,6 +110,8 @@ def _enough(curves: BoundCurves) -> lt.Figure:
             marks.append(lt.Text("region", *place, "Enough examples", role=role, align="right", backed=False))
     if chosen.applicable:
         answer = _answer_text(chosen) + " (vacuous)" * (epsilon >= 1)
+        if solution.mixed and chosen.unknown == "epsilon":
+            answer = f"{chosen.theorem.limits} {answer}"
         marks += [
             lt.Line("guides", [0, n, n], [epsilon, epsilon, 0], role="accent", dash="dotted", reveals=True),
             lt.Text(

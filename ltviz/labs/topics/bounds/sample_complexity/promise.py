@@ -21,12 +21,12 @@ _WORDS = {
         "Bad, but no mistake yet",
         "Good, no mistake yet",
     ),
-    "gap": ("Examples shrink every gap", "True error − training error", "Bad (gap beyond ε)", "Within ε"),
+    "gap": ("More examples, smaller gaps", "True error − training error", "Bad (gap above ε)", "At most ε"),
     "excess risk": (
         "Examples single out a good one",
         "True error above the best",
         "Bad (above ε), yet fits best",
-        "Good",
+        "Good, and fits best",
     ),
 }
 
@@ -70,8 +70,11 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
     gap = theorem.limits == "gap"
     if answer.key == "binomial" and solution.capacity.errors:
         title = "Each dot is a rule: too many mistakes, and it is out"
-        bad_name, good_name = "Bad, but few mistakes yet", "Good, few mistakes yet"
-    sides = (1, -1) if gap and answer.key != "hoeffding" else (1,)
+        bad_name, good_name = "Bad, but still in", "Good, still in"
+    sides, limit = [1], f"bad above ε = {answer.percent('epsilon')}"
+    if theorem.two_sided:
+        sides, limit = [1, -1], f"bad beyond ±ε ({answer.percent('epsilon')})"
+        bad_name, good_name = "Bad (gap beyond ±ε)", "Within ±ε"
     # A gap of exactly ε is within the promise, whatever the rounding.
     bad = promise.in_play & (np.max([side * heights for side in sides], axis=0) > epsilon * (1 + 1e-9))
     good = promise.in_play & ~bad
@@ -92,7 +95,7 @@ def figure(solution: Solution, promise: Promise) -> lt.Figure:
             "epsilon-name",
             columns - 1,
             epsilon,
-            f"bad above ε = {answer.percent('epsilon')}",
+            limit,
             role="accent",
             bold=True,
             rise="above",

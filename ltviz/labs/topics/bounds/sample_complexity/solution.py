@@ -91,6 +91,12 @@ class Solution:
         """Whether ε limits different things in the bounds on show."""
         return len({answer.theorem.limits for answer in self.answers}) > 1
 
+    @property
+    def epsilon_name(self) -> str:
+        """Such as 'Error or gap ε', for an axis that the bounds on show share."""
+        limited = dict.fromkeys(answer.theorem.limits for answer in self.answers)
+        return f"{lt.listing(limited, 'or').capitalize()} ε"
+
     def label(self, answer: Answer) -> str:
         return answer.theorem.short + (f" ({answer.theorem.limits})" if self.mixed else "")
 

@@ -24,6 +24,10 @@ class Theorem:
     """What stands on the left."""
     conditions: str = ""
 
+    @property
+    def two_sided(self) -> bool:
+        return self.promise == _BOTH_SIDES
+
 
 _CONSISTENT = "any hypothesis with no training errors has true error at most {epsilon}"
 _BOTH_SIDES = "every hypothesis’s true error is within {epsilon} of its training error"
