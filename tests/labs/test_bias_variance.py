@@ -192,3 +192,13 @@ def test_the_marked_dart_is_the_two_misses_of_the_line_through_the_sample_on_sho
     misses = np.polyval(np.polyfit(drawn["sample"].x, drawn["sample"].y, 1), at) - np.sin(3 * at)
     assert np.r_[dart.x, dart.y] == pytest.approx(misses)
     assert np.diff(drawn["misses"].y).ravel() == pytest.approx(misses)
+
+
+def test_the_bagging_finding_names_its_baseline_and_claims_no_change_of_bias():
+    finding = run(preset="bagging").finding
+    assert finding.startswith("One tree on a bootstrap sample has a variance of about 0.17. Averaging 10")
+    assert "bias² stays at" in finding
+
+
+def test_the_parts_stand_beside_the_error_that_they_belong_to():
+    assert "is 1.88 (bias² 0.207, variance 1.68), against 0.507" in run(preset="exercise-13").finding

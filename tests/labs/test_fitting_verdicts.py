@@ -52,7 +52,7 @@ def test_without_the_truth_validation_seldom_faults_the_truly_best_degree():
 
 def test_a_penalty_that_underfits_is_not_called_overfitting():
     result = ltviz.run("bias-variance", degree=10, penalty=1)
-    assert not verdict(result) and "Its bias² is 0.122" in result.finding
+    assert not verdict(result) and "(bias² 0.122, " in result.finding
 
 
 def test_bias_and_variance_verdicts_name_the_larger_part():

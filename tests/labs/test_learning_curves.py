@@ -131,3 +131,10 @@ def test_degenerate_tables():
 def test_dragging_points_per_parameter_sets_n():
     state = LAB.preset("ten-per-parameter")
     assert LAB.react(state, LAB.result(state), Gesture("drag", "rule", "chosen", x=5)) == {f.N: 30}
+
+
+@pytest.mark.parametrize("preset", ["boosting", "cars"])
+def test_each_median_is_named_on_the_side_away_from_the_other(preset):
+    marks = run(preset=preset).frame.figures[-1].marks
+    lower, upper = sorted((mark for mark in marks if mark.key.endswith("-level")), key=lambda mark: mark.y)
+    assert (lower.rise, upper.rise) == ("below", "above")

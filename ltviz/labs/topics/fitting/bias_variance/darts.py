@@ -14,7 +14,7 @@ from .figures import error_top, fits_figure
 from .probe import Probe, dart_marks, probe_marks, reach_of
 
 # In radii of the board: where the bars start and end, and their heights.
-_START, _END, _LANES = -0.5, 1.0, (-1.42, -1.62)
+_START, _END, _LANES = -0.25, 1.0, (-1.42, -1.62)
 _VISIBLE = 0.02
 """A miss is named if it is longer than this share of the plot's height."""
 _FOLLOWED = "One fit"
@@ -55,6 +55,7 @@ def board_figure(pick: Pick, probe: Probe) -> lt.Figure:
     both = np.r_[parts.bias2, parts.variance]
     full = min(both.max(where=np.isfinite(both), initial=0), error_top(pick.of)) or 1.0
     start, end = reach * _START, reach * _END
+    name_room = 0.7 * reach, 0.2 * reach
     first = probe.predictions[:1] - probe.truth
     note = partial(lt.Text, role="muted", size="small", backed=False)
     marks = [
@@ -76,7 +77,9 @@ def board_figure(pick: Pick, probe: Probe) -> lt.Figure:
         marks += [
             bar(f"{role}-track", value=[end], role="muted", opacity=0.12),
             bar(f"{role}-bar", value=[start + share * (end - start)], role=role, reveals=True),
-            lt.Text(f"{role}-name", start, lane, name, role=role, align="right", gap=8, bold=True),
+            lt.Text(
+                f"{role}-name", start, lane, name, role=role, align="right", gap=6, bold=True, room=name_room
+            ),
         ]
         if value > 1.001 * full:
             marks.append(

@@ -24,7 +24,7 @@ def _so_far(tradeoff: Tradeoff, said: str) -> str:
 def finding(pick: Pick, *, of_darts: bool = False) -> str:
     tradeoff, best = pick.of, pick.of.best
     opening, about = f"With {pick.name}", "about " if tradeoff.parts.trials else ""
-    parts = f"{about}{lt.number(max(pick.bias2, 0))} and its variance {lt.number(pick.variance)}"
+    parts = f"(bias² {lt.number(max(pick.bias2, 0))}, variance {lt.number(pick.variance)})"
     if math.isinf(pick.variance):
         points = lt.count(tradeoff.samples.n, "random point")
         return f"{opening} on {points} the variance is infinite: rare training sets give wild fits."
@@ -34,7 +34,7 @@ def finding(pick: Pick, *, of_darts: bool = False) -> str:
         status = f", but it {lt.settling(False)}" if tradeoff.complete else " so far"
         return f"{opening} the simulated test error is {lt.number(pick.error)}{status}."
     if len(tradeoff.candidates.values) == 1:
-        return f"{opening} the test error is {about}{lt.number(pick.error)}. Its bias² is {parts}."
+        return f"{opening} the test error is {about}{lt.number(pick.error)} {parts}."
     if pick.error <= best.error * (1 + 1e-9):
         return (
             f"{opening} the test error is {about}{lt.number(pick.error)}, "
@@ -53,7 +53,7 @@ def finding(pick: Pick, *, of_darts: bool = False) -> str:
         else ""
     )
     if not verdict:
-        return f"{opening} the test error is {error}, against {least}. Its bias² is {parts}."
+        return f"{opening} the test error is {error} {parts}, against {least}."
     if of_darts:
         seen = "miss in much the same way" if biased else "change with the sample"
         return f"{opening} the model {verdict}: its fits {seen}. That is {'bias' if biased else 'variance'}."
@@ -67,14 +67,10 @@ def _bagging(pick: Pick, single: Pick) -> str:
     variance = lt.number(single.variance)
     if pick.index == 0:
         return f"One tree on a bootstrap sample has a variance of about {variance}. Add trees to average it."
-    before, after = (lt.number(max(each.bias2, 0), 2) for each in (single, pick))
+    # The trees share one mean, so only the simulation's noise can move the estimate of bias².
     return (
-        f"Averaging {pick.name} takes the variance from about {variance} to {lt.number(pick.variance)}, "
-        + (
-            f"while bias² stays at about {after}."
-            if before == after
-            else f"and bias² from {before} to {after}."
-        )
+        f"One tree on a bootstrap sample has a variance of about {variance}. Averaging {pick.name} takes it "
+        f"to {lt.number(pick.variance)}, while bias² stays at about {lt.number(max(pick.bias2, 0), 2)}."
     )
 
 

@@ -1,7 +1,5 @@
 """A simple and a complex model on the same training sets."""
 
-from typing import Literal
-
 import numpy as np
 
 from ltviz.labs import kit as lt
@@ -51,15 +49,15 @@ def _levels(pair: Pair, places: dict[str, int], axis: lt.Axis) -> list[lt.Mark]:
     """The medians at the chosen n, on the vertical line. One above the plot points up."""
     n, marks = pair.of.n, list[lt.Mark]()
     ceiling = axis.high * (axis.low / axis.high) ** 0.1 if axis.log else 0.9 * axis.high
+    lower = min(places, key=lambda kind: np.nan_to_num(pair.medians[1, places[kind]], nan=np.inf))
     for kind, place in places.items():
         level, role = float(pair.medians[1, place]), _LOOKS[kind][0]
         if level >= axis.low:
             text, height = (
                 (f"↑ {lt.number(level)}", ceiling) if level > axis.high else (lt.number(level), level)
             )
-            # The two names stand on either side, so that they cannot collide where the curves cross.
+            # Each name stands on the side away from the other marker, also where the curves cross.
             # A falling curve leaves room below it on the left, and above it on the right.
-            side: Literal["left", "right"] = "right" if kind == "simple" else "left"
             marks += [
                 lt.Points(f"{kind}-now", [n], [level], role=role, size=10, reveals=True),
                 lt.Text(
@@ -68,8 +66,8 @@ def _levels(pair: Pair, places: dict[str, int], axis: lt.Axis) -> list[lt.Mark]:
                     height,
                     text,
                     role=role,
-                    align=side,
-                    rise="below" if kind == "simple" else "above",
+                    align="right" if kind == lower else "left",
+                    rise="below" if kind == lower else "above",
                     gap=6,
                     bold=True,
                     reveals=True,
