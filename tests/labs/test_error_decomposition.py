@@ -5,8 +5,10 @@ from dataclasses import astuple
 
 import numpy as np
 import pytest
+from matplotlib.text import Text
 
 import ltviz
+from ltviz.api.export import Options, page_of
 from ltviz.core.context import Context
 from ltviz.core.errors import InputError
 from ltviz.core.gesture import Gesture
@@ -205,3 +207,16 @@ def test_the_stack_steps_through_the_true_errors(capacity):
     ]
     steps = [marks[part.title()].value - marks[part.title()].base for part in PARTS]
     assert steps == pytest.approx([result.readouts[part] for part in PARTS])
+
+
+@pytest.mark.parametrize("settings", [{}, {"preset": "early-stopping"}, {"capacity": 1, "noise": 0.33}])
+def test_the_stack_names_are_whole_and_apart_at_column_size(settings):
+    page = page_of(ltviz.run("error-decomposition", **settings), Options("causes", "column", 130))
+    texts = page.render().findobj(Text)
+    names = [each for each in texts if re.search(r": |^\(", each.get_text())]
+    assert sum(": " in each.get_text() for each in names) == 8
+    assert not any("…" in each.get_text() for each in names)
+    left, right = (
+        [each.get_window_extent() for each in names if each.get_ha() == end] for end in ("right", "left")
+    )
+    assert max(box.x1 for box in left) + 30 < min(box.x0 for box in right)

@@ -178,3 +178,7 @@ def test_the_bars_count_the_signs_that_the_best_threshold_matches():
     assert along == pytest.approx(frame.readouts["rademacher"])
     assert marks["complexities"].text[1].endswith(f"{along:.3g}")
     assert f"gets {mean:.3g} right on average" in frame.finding
+
+
+def test_a_class_whose_name_has_an_article_gets_no_second_one():
+    assert re.search("the best of the table.s hypotheses gets", frame_of(hypothesis_class="table").finding)

@@ -153,7 +153,7 @@ def test_each_image_stands_over_its_label_and_the_wrong_ones_are_framed(figure_i
     frame = ltviz.run("random-labels", n=n, epochs=1).frame
     marks = {mark.key: mark for figure in frame.figures if figure.id == figure_id for mark in figure.marks}
     assert list(marks["frames"].at) == list(marks["wrong"].x)
-    assert len(marks["true"].x) + len(marks["wrong"].x) == min(n, 16)
+    assert len(marks["true"].x) + len(marks["wrong"].x) == min(n, 16 if figure_id == "gallery" else 8)
     for key in ("true", "wrong"):
         for x, y, text in zip(marks[key].x, marks[key].y, marks[key].text, strict=True):
             top, left = int(y * 12 // 14) * 14 + 1, int(x) * 12 + 2

@@ -16,12 +16,14 @@ MOST_IMAGES, TEST_IMAGES = 1000, 797
 CHANCE = 0.9
 SWEPT_SHARES = (0.0, 1.0, 0.5, 0.25, 0.75)
 _SIDE, _INK, _SHOWN = 8, 16, 16
-_GALLERY, _TILE = 4, 14 / 12
-"""The images in a row of the gallery, and a tile's height over its width."""
+_ROW, _GALLERY = (1, 8), (4, 4)
+"""Rows and columns of images. A longer row would be unreadable in a narrow figure."""
+_TILE = 14 / 12
+"""A tile's height over its width."""
 _RUNS_KEPT = 64
 _QUICK_EPOCH = 100_000
 """With more images times units than this, the labels are shown before the first epoch has ended."""
-_ERROR = lt.Axis("Images that the network gets wrong", -0.03, 1, percent=True)
+_ERROR = lt.Axis("Images classified wrongly", -0.03, 1, percent=True)
 
 SHARE = lt.Real(
     "share",
@@ -55,8 +57,8 @@ ErrorPair = tuple[float, float]
 @dataclass(frozen=True, eq=False)
 class Digits:
     data: Split
-    pictures: dict[int, lt.Image]
-    """The first training images, by how many stand in a row."""
+    pictures: dict[tuple[int, int], lt.Image]
+    """The first training images, by the rows and columns that they stand in."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -164,11 +166,9 @@ def _digits(n: int, seed: int, context: lt.Context) -> Digits:
     images = _INK - pixels[data.rows[:_SHOWN]].reshape(-1, _SIDE, _SIDE)
     tiles = np.pad(images, ((0, _SHOWN - len(images)), (1, 5), (2, 2)), constant_values=np.nan)
     pictures = {}
-    for across in (_SHOWN, _GALLERY):
-        rows = np.vstack([np.hstack(list(row)) for row in np.split(tiles, _SHOWN // across)])
-        pictures[across] = lt.Image(
-            "pictures", rows, (0, across, 0, _TILE * _SHOWN / across), levels=(0, _INK)
-        )
+    for down, across in (_ROW, _GALLERY):
+        rows = np.vstack([np.hstack(list(row)) for row in np.split(tiles[: down * across], down)])
+        pictures[down, across] = lt.Image("pictures", rows, (0, across, 0, _TILE * down), levels=(0, _INK))
     return Digits(data, pictures)
 
 
@@ -228,10 +228,10 @@ def _error_marks(at: ArrayLike, training: ArrayLike, test: ArrayLike, *, dots: b
     ]
 
 
-def _digits_figure(figure_id: str, digits: Digits, share: float, across: int) -> lt.Figure:
-    data = digits.data
-    given = data.labels(share)[:_SHOWN]
-    wrong = given != data.train_labels[:_SHOWN]
+def _digits_figure(figure_id: str, digits: Digits, share: float, grid: tuple[int, int]) -> lt.Figure:
+    data, (down, across) = digits.data, grid
+    given = data.labels(share)[: down * across]
+    wrong = given != data.train_labels[: down * across]
     row, column = np.divmod(np.arange(len(given)), across)
     x, y, names = column + 0.5, _TILE * row + 0.93, np.array([f"“{label}”" for label in given])
     marks = [
@@ -245,7 +245,7 @@ def _digits_figure(figure_id: str, digits: Digits, share: float, across: int) ->
             opacity=0.22,
             label="Wrong label",
         ),
-        digits.pictures[across],
+        digits.pictures[grid],
         lt.Text("true", x[~wrong], y[~wrong], names[~wrong].tolist(), size="large", room=(1, 0.34)),
         lt.Text(
             "wrong",
@@ -258,8 +258,8 @@ def _digits_figure(figure_id: str, digits: Digits, share: float, across: int) ->
             room=(1, 0.34),
         ),
     ]
-    axes = lt.blank(0, across), lt.blank(_TILE * _SHOWN / across, 0)
-    title = "Some training images, with their labels" if across == _GALLERY else "A row of labeled images"
+    axes = lt.blank(0, across), lt.blank(_TILE * down, 0)
+    title = "Some training images, with their labels" if grid == _GALLERY else "A row of labeled images"
     return lt.Figure(figure_id, title, *axes, marks, equal=True)
 
 
@@ -289,18 +289,7 @@ def _training_figure(replay: Replay) -> lt.Figure:
             symbol="circle",
             size=11,
             hollow=True,
-            reveals=True,
-        ),
-        lt.Text(
-            "least-name",
-            epochs[lowest],
-            test[lowest],
-            ["Lowest\ntest error"] * len(lowest),
-            role="test",
-            rise="below",
-            gap=8,
-            size="small",
-            backed=False,
+            label="Lowest test error",
             reveals=True,
         ),
         lt.Rule("epoch", "x", state[EPOCH] or state[EPOCHS], role="accent", draggable=True),
@@ -327,7 +316,7 @@ def present(state: lt.State, trained: Trained) -> lt.Frame:
         [
             _training_figure(replay),
             _shares_figure(state, trained.endings),
-            _digits_figure("digits", trained.digits, state[SHARE], _SHOWN),
+            _digits_figure("digits", trained.digits, state[SHARE], _ROW),
             _digits_figure("gallery", trained.digits, state[SHARE], _GALLERY),
         ],
         layout=("training shares",) * 3 + ("digits digits",),
@@ -364,7 +353,10 @@ _MEMORIZING = lt.Experiment(
     react=react,
 )
 _OPENING = lt.View(
-    ("gallery", "training"), controls=("share", "width", "epoch", "seed"), lines=("finding", "hint")
+    ("gallery", "training"),
+    controls=("share", "width", "epoch", "seed"),
+    lines=("finding", "hint"),
+    all_on_slide=True,
 )
 LAB = lt.Lab(
     id="random-labels",

@@ -204,7 +204,7 @@ def signs_frame(fit: Fit, plural: str) -> lt.Frame:
     matched = about + lt.number(fit.mean_matched)
     luck = " So a good fit can be mere luck." * (fit.complexity >= _LUCKY)
     return lt.Frame(
-        f"Label {lt.count(n, 'point')} at random, and the best of the {plural} "
+        f"Label {lt.count(n, 'point')} at random, and the best of the {plural.removeprefix('the ')} "
         f"gets {matched} right on average.{luck}",
         [
             _running(fit.draws, draws, None if fit.partial else massart(fit.labelings, n)),
