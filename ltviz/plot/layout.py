@@ -88,13 +88,16 @@ def _arrange(
 
     x_named, y_named = bool(x.label) and not x.hidden, bool(y.label) and not y.hidden
     x_ticked = not x.hidden and x.ticks != ()
+    x_above, x_below = style.overhang(x.label * x_named, style.font)
+    y_above, y_below = style.overhang(y.label * y_named, style.font)
+    tick_row = x_ticked * (line + TICK_GAP - 2)
     top = PADDING + max(head.height, header_height) + (4 if y.hidden else size * 0.7)
-    bottom = max(height - PADDING - x_named * line - x_ticked * (line + TICK_GAP - 2), top + _SMALLEST_PLOT)
+    bottom = max(height - PADDING - x_named * line - x_above - x_below - tick_row, top + _SMALLEST_PLOT)
 
     # Margins come in coarse steps, so that the plot holds still when a tick label gains a digit.
     widest = max((text_width(text) for _, text in vertical_ticks(Scale(y, bottom, top))), default=0)
     tick_room = widest and max(math.ceil(widest / size), 2) * size + TICK_GAP
-    left = PADDING + y_named * (line + 4) + tick_room
+    left = PADDING + y_named * (line + 4) + y_above + y_below + tick_room
     rough = Scale(x, left, max(width - PADDING - size, left + _SMALLEST_PLOT))
     overhang = max(
         (rough.pixel(v) - rough.end + text_width(t) / 2 for v, t in horizontal_ticks(rough)), default=0
@@ -125,9 +128,9 @@ def _arrange(
         return text, fitted, min(max(middle, start + half), end - half)
 
     text, font, center = name(x, x_named, (left + right) / 2, 4, width - 4)
-    below = bottom + x_ticked * (line + TICK_GAP - 2) + line / 2 + 2
+    below = bottom + tick_row + x_above + line / 2 + 2
     x_name = Label(center, below, text, font, style.theme.soft, align="center")
     text, font, center = name(y, y_named, (top + bottom) / 2, PADDING + head.height, height - 4)
-    beside = left - tick_room - line / 2 - 5
+    beside = left - tick_room - y_below - line / 2 - 5
     y_name = Label(beside, center, text, font, style.theme.soft, align="center", upright=True)
     return Layout(view, head, x_ticks, vertical_ticks(view.y), size, x_name, y_name)

@@ -107,20 +107,22 @@ def header(
     """Laid out from y = 0 downward."""
     size, theme = style.font + round(style.zoom), style.theme
 
-    def paragraph(text: str, top: float, size: float, color: str, bold: bool, most: int) -> list[Label]:
-        lines = enumerate(style.wrap(text, width, size, bold, most))
-        return [
-            Label(left, top + (row + 0.5) * size * LINE_HEIGHT, line, size, color, bold)
-            for row, line in lines
-        ]
+    def paragraph(
+        text: str, top: float, size: float, color: str, bold: bool, most: int
+    ) -> tuple[list[Label], float]:
+        """Its lines, and where it ends."""
+        labels, pitch = [], size * LINE_HEIGHT
+        for line in style.wrap(text, width, size, bold, most):
+            above, below = style.overhang(line, size)
+            labels.append(Label(left, top + above + pitch / 2, line, size, color, bold))
+            top += above + pitch + below
+        return labels, top
 
-    large = size + round(2 * style.zoom)
-    name = paragraph(heading, 0, large, theme.accent, True, 2)
-    top = len(name) * large * LINE_HEIGHT
-    finding = paragraph(caption, top, size, theme.ink, False, _CAPTION_LINES[1])
-    top += max(len(finding), _CAPTION_LINES[0] * bool(caption)) * size * LINE_HEIGHT + 6 * bool(heading)
-    lines = paragraph(title, top, size, theme.ink, True, 2)
-    bottom = top + len(lines) * size * LINE_HEIGHT + 2
+    name, top = paragraph(heading, 0, size + round(2 * style.zoom), theme.accent, True, 2)
+    finding, end = paragraph(caption, top, size, theme.ink, False, _CAPTION_LINES[1])
+    top = max(end, top + _CAPTION_LINES[0] * bool(caption) * size * LINE_HEIGHT) + 6 * bool(heading)
+    lines, end = paragraph(title, top, size, theme.ink, True, 2)
+    bottom = end + 2
     shapes, height, boxes = _legend(legend, left, bottom, width, style)
     shapes = (*shapes, (*name, *finding)) if heading else shapes
     return Header(tuple(lines), shapes, bottom + height, (left, top, left + width, bottom), boxes)

@@ -5,14 +5,17 @@ from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ltviz.core.inline_math import FORMULA, characters, has_math
+from ltviz.core.inline_math import FORMULA, characters, has_math, runs
 from ltviz.core.wording import told_apart
+from ltviz.plot.formulas import MATH_SCALE, Formula, known
 from ltviz.plot.theme import Theme
 
 # A line breaks at a space, or between Chinese or Japanese characters, but not before their punctuation.
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 # Compiled when it is first used, which takes several milliseconds.
 _UNBROKEN = f" *(?:[“（「]*[{UNSPACED}][、。，：；！？）」”]*|(?:{FORMULA}|[^ {UNSPACED}])+)"
+_LINE_ASCENT, _LINE_DESCENT = 1.05, 0.35
+"""In ems: as far from its baseline as a line may reach without touching its neighbors."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,17 @@ class Style:
     @property
     def font(self) -> float:
         return round(12 * self.zoom)
+
+    def overhang(self, text: str, size: float) -> tuple[float, float]:
+        """How far the tall formulas in a line reach above and below it."""
+        if not has_math(text):
+            return 0, 0
+        self.measure(text, size, False)  # This has them typeset.
+        found = (known(run) for run, is_math in runs(text) if is_math)
+        formulas = [each for each in found if isinstance(each, Formula)]
+        above = max([0, *(MATH_SCALE * each.ascent - _LINE_ASCENT for each in formulas)])
+        below = max([0, *(MATH_SCALE * each.descent - _LINE_DESCENT for each in formulas)])
+        return above * size, below * size
 
     def shorten(self, text: str, width: float, size: float, bold: bool = False) -> str:
         """The text, cut short with an ellipsis if it is wider than `width`."""

@@ -6,7 +6,9 @@ import pytest
 
 from ltviz.core.frame import Axis, Figure
 from ltviz.core.ghost import with_ghost
+from ltviz.core.inline_math import marked
 from ltviz.core.marks import Line, Series, Text
+from ltviz.plot.formulas import MATH_SCALE, typeset
 from ltviz.plot.holding import held
 from ltviz.plot.layout import arrange
 from ltviz.plot.lettering import letter
@@ -94,3 +96,23 @@ def test_held_axes_seldom_move_and_hide_nothing(log):
         assert shown.y.low <= 0.01 * log and shown.y.high >= top
         seen.add(shown.y)
     assert len(seen) <= 5
+
+
+@pytest.mark.parametrize(
+    "latex", [r"\displaystyle\sum_{i=1}^n x_i", r"\sqrt{\dfrac1n}", r"\begin{pmatrix}a\\b\\c\end{pmatrix}"]
+)
+def test_a_tall_formula_in_a_title_or_an_axis_name_gets_its_room(latex):
+    text, formula = marked(f"${latex}$"), typeset(latex)
+    layout = arrange(Figure("f", text, Axis(text, 0, 1), Axis(text, 0, 1), []), 400, 300, STYLE)
+
+    def ends(label, middle):
+        baseline, size = middle + 0.36 * label.size, MATH_SCALE * label.size
+        return baseline - size * formula.ascent, baseline + size * formula.descent
+
+    (title,) = layout.header.title
+    top, bottom = ends(title, title.y)
+    assert top > -1 and bottom < layout.header.height
+    top, bottom = ends(layout.x_name, layout.x_name.y)
+    assert top > layout.view.y.start + 1.5 * layout.tick_size and bottom < 300
+    left, right = ends(layout.y_name, layout.y_name.x)
+    assert left > 0 and right < layout.view.x.start - measure("0.8", layout.tick_size, False) - 5

@@ -50,13 +50,13 @@ class Column:
             for part in text.split("\n")
             for line in self._style.wrap(part, self._width, size, bold, len(part))
         ]
-        for row, line in enumerate(lines):
-            middle = self.height + (row + 0.5) * size * LINE_HEIGHT
-            self._labels.append(
-                Label(self._left, middle, line, size, self._style.theme.text_color(role), bold)
-            )
+        pitch, color = size * LINE_HEIGHT, self._style.theme.text_color(role)
+        for line in lines:
+            above, below = self._style.overhang(line, size)
+            self._labels.append(Label(self._left, self.height + above + pitch / 2, line, size, color, bold))
+            self.height += above + pitch + below
         if lines:
-            self.height += max(len(lines), least) * size * LINE_HEIGHT + 3
+            self.height += max(least - len(lines), 0) * pitch + 3
 
     def formula(self, latex: str) -> None:
         self.flow([Block("formula", (Run(latex, math=True),))] if latex else [], 12)
