@@ -17,7 +17,7 @@ OPENINGS = {
     "sine": (["wave"], {"Realize", "Shattering", "Parameter"}),
     "pca-image": (["original", "reconstruction"], {"Patch", "Component", "PSNR", "Compression ratio"}),
     "pca-plane": (["plane"], {"Principal component", "Variance"}),
-    "pca-table": (["scores", "rows"], {"Scores", "Component", "Variance"}),
+    "pca-table": (["rows", "scores"], {"Scores", "Component", "Variance"}),
 }
 
 

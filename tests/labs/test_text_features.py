@@ -336,7 +336,7 @@ def test_a_verdict_agrees_with_the_readouts_and_with_many_more_test_documents(mo
             )
             margin = small.readouts["gap_margin"]
             said = ("Selecting beats" in small.finding) - ("Keeping all beats" in small.finding)
-            printed = map(float, re.search(r"([\d.]+) ± ([\d.]+) points", small.finding).groups())
+            printed = map(float, re.search(r"([\d.]+) points; chance .* (\d+\.\d)", small.finding).groups())
             assert [*printed] == pytest.approx([100 * abs(gap), 100 * margin], abs=0.051)
             assert said * gap > margin if said else abs(gap) <= max(margin, 0.02) + 1e-12
             verdicts += [said * true_gap > 0] * abs(said)

@@ -126,7 +126,7 @@ def build_figure(
     for column in range(1, len(ends)):
         start, end = ends[column - 1 : column + 1]
         if end - start == 1:
-            pattern = fit.axes[start]
+            pattern = -fit.axes[start] if scores[start] < 0 else fit.axes[start]
             weight = lt.number(round(abs(float(scores[start])), 6), 2)
             added.append(f"{'−' if scores[start] < 0 else '+'}{weight} v{lt.subscript(end)}")
         else:

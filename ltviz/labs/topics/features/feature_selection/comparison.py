@@ -84,7 +84,9 @@ def _finding(result: Selections, shown: MethodComparison, leaking: bool) -> str:
         close = [each for each in rivals if not all(gap.clear for gap in gaps[each])]
         others = "keeping no feature" if 0 in close else who([methods[each - 1] for each in close])
         verdict = lt.beats("that", "the others", *(gap for each in rivals for gap in gaps[each]))
-        finding += f"; {verdict or f'the folds show no clear lead over {others}'}"
+        why = "too uneven" if all(gaps[each][0].clear for each in close) else "too small or uneven"
+        doubt = f". Its lead over {others} is {why} across the folds to rule out chance"
+        finding += f"; {verdict}" if verdict else doubt
     return f"{xor}{finding}.{PURE_NOISE * table.pure_noise}"
 
 

@@ -84,7 +84,7 @@ def _workings(chosen: ChosenStep, criterion: str) -> tuple[lt.Figure, str, str]:
     if isinstance(path, Evolution):
         size, cost = len(path.subset(step)), float(path.costs[step - 1, 0])
         parts = lt.percent(cost - FEATURE_PRICE * size), lt.percent(FEATURE_PRICE), lt.count(size, "feature")
-        worked = "the fittest has {}, and pays {} each for {}".format(*parts)
+        worked = "the fittest leaves {} unexplained, and pays {} each for {}".format(*parts)
         return population_figure(table, path, step), _UNEXPLAINED, worked
     if (criteria := chosen.result.criteria) and chosen.result.fit:
         figure = models_figure(table, path, step, chosen.result.last_step(method), chosen.result.fit)

@@ -124,7 +124,5 @@ def population_figure(table: FeatureTable, evolution: Evolution, generation: int
         )
     names = table.labels(evolution.genes)
     marks.append(lt.Text("names", np.zeros(genes), np.arange(genes), names, align="right", room=(margin, 1)))
-    across = lt.Axis(
-        "Individuals", -margin, POPULATION + 0.5, ticks=((1, "fittest"), (POPULATION - 1, "worst"))
-    )
+    across = lt.Axis("Individuals", -margin, POPULATION + 1.5, ticks=((1, "fittest"), (POPULATION, "worst")))
     return lt.Figure("population", f"Generation {generation}", across, lt.blank(genes - 0.5, -0.5), marks)

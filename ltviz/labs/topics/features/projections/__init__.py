@@ -104,10 +104,16 @@ def present(state: lt.State, comparison: SideBySide) -> lt.Frame:
         readouts=READOUTS.of(pair),
         warnings=[*prepared.warnings, *warnings],
         restated=_ALONE if alone else {},
-        hint="Drag the ring to turn the data. Then try another method, such as LDA."
+        hint=f"Drag the ring to turn the data. Then try another method, such as {_another(state, prepared)}."
         if alone
         else "Hover a point to find it on the other side. Play the steps, or drag the line." * iterating,
     )
+
+
+def _another(state: lt.State, prepared: Prepared) -> str:
+    """A method that is not on show, and that this data allows."""
+    names = ("lda", "pca") if prepared.classified else ("pca", "sammon")
+    return next(METHODS[name].short for name in names if name != state[LEFT])
 
 
 def _against_the_data(name: str, prepared: Prepared, hits: lt.Floats, before: lt.Floats) -> str:
@@ -241,7 +247,7 @@ LAB = lt.Lab(
         ),
     ),
     opening={"data": "stack", "right": NOTHING},
-    view=lt.View(lines=("finding", "about", "hint")),
+    view=lt.View((FIGURE, "left", "right", "curves"), lines=("finding", "about", "hint"), all_on_slide=True),
     adjust=adjust,
     about=lt.about_table,
 )

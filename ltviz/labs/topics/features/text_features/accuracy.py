@@ -121,7 +121,8 @@ def _finding(result: Accuracies, classifier: str, *, comparing: bool) -> str:
     gap = lt.Gap.of_misses(result.losses, result.losses_all_terms)
     gain = lt.Gap.of_misses(result.losses_all_terms, result.losses)
     verdict = lt.beats("Keeping all", "selecting", gap) or lt.beats("Selecting", "keeping all", gain)
-    points = f"{100 * abs(gap.size):.1f} ± {100 * gap.margin:.1f} points (95% interval)"
+    # The margin supposes that there is no gap, so it is too wide to be an interval around a large one.
+    points = f"{100 * abs(gap.size):.1f} points; chance alone rarely makes more than {100 * gap.margin:.1f}"
     comparison = f"{verdict} by {points}" if verdict else f"The gap is {points}"
     return f"{finding}; with all terms, {with_all}. {comparison}."
 

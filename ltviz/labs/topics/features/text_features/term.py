@@ -128,7 +128,7 @@ def present(state: lt.State, selection: Selection) -> lt.Frame:
 
 ONE_TERM = lt.Experiment(
     when={"view": ("term",)},
-    hint="Click a term, or a class's bar. Click the table to edit its counts.",
+    hint="Click a term, or a class’s bar. Click the table to edit its counts.",
     fields=fields.on_corpus(fields.SCORE, fields.TERM, fields.SEARCH, fields.TERM_CLASS, fields.LIST_FROM),
     figures={"ranking": {}, "table": {}, "shares": {}},
     readouts=lt.Readouts[Any](*CELL_READOUTS, *READOUTS, *CORPUS_READOUTS),

@@ -142,6 +142,7 @@ def present(state: lt.State, plotted: Plotted) -> lt.Frame:
     finding, formula = _finding(state, analysis, of), _KEPT
     worked, cut = f"= {lt.number(kept, 4)} / {lt.number(kept + dropped, 4)}", Cut(analysis, fit, k, state)
     short = d <= _MOST_IN_HALF_HEIGHT
+    # A slide shows the first figure alone, so the one that `show` is named for goes first.
     if step := cut.step:
         figures = [deflated_figure(analysis, step), figures[1], residual_figure(analysis, step)]
         layout = (
@@ -149,11 +150,11 @@ def present(state: lt.State, plotted: Plotted) -> lt.Frame:
             if short
             else ["deflated residual"] * 3 + ["spectrum residual"] * 2
         )
-        finding, formula = deflation_finding(analysis, step, of), FORMULA
+        finding, formula = deflation_finding(analysis, k, of), FORMULA
         worked = f"λ{lt.subscript(step)} = {lt.number(float(fit.variances[step - 1]), 4)}"
     elif state[SHOW] == "rows":
         figures[0] = lettered(scatter, analysis, state[X_COMPONENT], state[Y_COMPONENT])
-        figures += [rows_figure(analysis, k), loadings_figure(analysis, k)]
+        figures = [rows_figure(analysis, k), *figures, loadings_figure(analysis, k)]
         layout = ["rows scores"]
     elif state[SHOW] == "biplot":
         figures[0] = biplot_figure(state, analysis, scatter)
@@ -161,14 +162,14 @@ def present(state: lt.State, plotted: Plotted) -> lt.Frame:
     elif state[SHOW] == "reconstruction":
         row = state[ROW] - 1
         figures[0] = ringed(scatter, analysis, state[X_COMPONENT], state[Y_COMPONENT], row)
-        figures += [row_figure(analysis, k, row), rebuilt_figure(analysis, k, of)]
+        figures = [row_figure(analysis, k, row), *figures, rebuilt_figure(analysis, k, of)]
         layout = ["scores row", "spectrum rebuilt"]
         if analysis.gallery:
             layout = ["scores scores row row row", "spectrum spectrum rebuilt rebuilt rebuilt"]
         elif not short:
             layout = ["scores row rebuilt", "spectrum row rebuilt"]
     elif state[SHOW] == "space":
-        figures.append(space_figure(analysis, k, state[TURN]))
+        figures.insert(0, space_figure(analysis, k, state[TURN]))
         layout = ["space space space scores scores", "space space space spectrum spectrum"]
     else:
         figures.append(loadings_figure(analysis, k))

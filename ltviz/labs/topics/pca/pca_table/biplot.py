@@ -31,6 +31,12 @@ def _shortened(name: str) -> str:
     return name if len(name) <= 20 else f"{name[:10]}…{name[-8:]}"
 
 
+def _past_steep_tips(tips: lt.Floats, letter: float) -> lt.Floats:
+    """A narrow figure pushes a long name sideways, and level with a steep arrow's tip it would hide it."""
+    x, y = tips.T
+    return np.column_stack([x, y + 0.8 * _LINE * letter * np.sign(y) * (np.abs(y) > 3 * np.abs(x))])
+
+
 def _name_places(tips: lt.Floats, letter: float) -> lt.Floats:
     """Where the columns' names start: at their tips, or else moved apart and outward, in the same order."""
     starts = tips.copy()
@@ -115,7 +121,8 @@ def biplot_figure(state: lt.State, analysis: Analysis, scatter: lt.Figure) -> lt
     shown = spanned = np.r_[places, ends, [[reach / 3] * 2, [-reach / 3] * 2]]
     for _ in range(2):  # The names widen the plot, which makes a letter wider too.
         letter = float(np.ptp(shown, axis=0).max()) / _LETTERS_ACROSS
-        starts = _name_places(ends, letter)
+        wanted = _past_steep_tips(ends, letter)
+        starts = _name_places(wanted, letter)
         boxes = _boxes(starts, columns, letter)
         shown = np.r_[spanned, boxes[:, :2] - boxes[:, 2:], boxes[:, :2] + boxes[:, 2:]]
     named = analysis.drawn.rows.column is not None and len(places) <= _MOST_NAMED
@@ -137,7 +144,7 @@ def biplot_figure(state: lt.State, analysis: Analysis, scatter: lt.Figure) -> lt
     if named:
         strokes = np.r_[np.linspace(0, ends, 30), np.linspace(ends, starts, 10)].reshape(-1, 2)
         marks += _row_names(analysis.drawn.rows.texts(np.arange(len(places))), places, letter, boxes, strokes)
-    leaders = np.stack([ends, starts]).T[:, (ends != starts).any(axis=1)]
+    leaders = np.stack([ends, starts]).T[:, (wanted != starts).any(axis=1)]
     marks += [
         lt.Line("leaders", leaders[0], leaders[1], role=_COLUMNS, weight="thin", dash="dotted"),
         lt.Arrows("arrows", 0 * x, 0 * y, x, y, role=_COLUMNS, label=label, weight="thin"),

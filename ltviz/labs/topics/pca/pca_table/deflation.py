@@ -73,16 +73,15 @@ def residual_figure(analysis: Analysis, step: int) -> lt.Figure:
     return lt.Figure("residual", f"What is left{some}", x, y, [tints, replace(numbers, reveals=True)])
 
 
-def deflation_finding(analysis: Analysis, step: int, of: str) -> str:
-    fit = analysis.fit
+def deflation_finding(analysis: Analysis, kept: int, of: str) -> str:
+    """It ends on the share that the readouts give, which counts the component just found."""
+    fit, step = analysis.fit, max(kept, 1)
     removing = f"Removing {lt.count(step - 1, 'component')} leaves"
     if step > fit.rank:
         return f"{removing} nothing: the rows span only {lt.count(fit.rank, 'dimension')}."
     left = f"{removing} {lt.percent(float(fit.ratios[step - 1 :].sum()))} of the {of}"
     opening = f"{left}, and what is left" if step > 1 else "Before anything is removed, the table"
-    leading = (
-        "has no single leading direction"
-        if step < fit.rank and fit.is_tied(step)
-        else f"has PC{step} as its leading direction"
-    )
-    return f"{opening} {leading}."
+    if step < fit.rank and fit.is_tied(step):
+        return f"{opening} has no single leading direction."
+    total = f" That makes {lt.count(kept, 'component')}, keeping {lt.percent(fit.kept(kept))}."
+    return f"{opening} has PC{step} as its leading direction.{total * bool(kept)}"

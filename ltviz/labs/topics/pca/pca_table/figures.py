@@ -11,6 +11,9 @@ from . import loadings
 from .analysis import DIGITS, Analysis
 
 _EXAMPLES = 8
+_FLATTEST_CLOUD = 1 / 5
+"""On equal scales, a cloud that is flatter than this would be little more than a line."""
+_FLATTEST_PLOT = 0.6
 
 
 def positions(analysis: Analysis, across: int, up: int) -> lt.Floats:
@@ -27,9 +30,19 @@ def scores_figure(analysis: Analysis, across: int, up: int) -> lt.Figure:
     )
     x = lt.Axis(x_name, *lt.nice_range(places[:, 0]))
     y = lt.Axis("Row" if up == across else y_name, *lt.nice_range(places[:, 1]))
-    return lt.Figure(
-        "scores", "Scores: each point is a row", x, y, analysis.cloud.marks(places), clickable=True
-    )
+    title, spans = "Scores: each point is a row", np.ptp(places, axis=0)
+    equal = up != across and bool(spans.min() > _FLATTEST_CLOUD * spans.max())
+    if equal:
+        least = _FLATTEST_PLOT * max(axis.high - axis.low for axis in (x, y))
+        x, y = _widened(x, least), _widened(y, least)
+    elif up != across:
+        title = "Scores, on unequal scales"
+    return lt.Figure("scores", title, x, y, analysis.cloud.marks(places), equal=equal, clickable=True)
+
+
+def _widened(axis: lt.Axis, least: float) -> lt.Axis:
+    more = max(least - (axis.high - axis.low), 0) / 2
+    return axis.spanning(axis.low - more, axis.high + more)
 
 
 def ringed(scatter: lt.Figure, analysis: Analysis, across: int, up: int, row: int) -> lt.Figure:

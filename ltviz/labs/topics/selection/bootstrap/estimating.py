@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 from ltviz.labs import kit as lt
+from ltviz.labs.common.fitting.curve_source import TYPED
 
 from . import fields as f
 from .computing import Bootstrap, compute
@@ -106,8 +107,9 @@ def present(state: lt.State, run: Bootstrap) -> lt.Frame:
     hint = f"{f.PLAYING} Drag {dragging}." if dragging else ""
     if drawn.id == SAMPLE and run.estimator.sample.n <= MOST_TILES:
         figures.append(draws_figure(it, name))
-        hint = f"{f.PLAYING} Then change the values."
+        hint = f"{f.PLAYING} Then change the values." if state[f.DATA].mode == TYPED else f.PLAYING
     elif drawn.id == SAMPLE:
+        # A View that names the tiles must go on showing the resample when there are too many for them.
         figures.append(replace(drawn, id=DRAWS))
     return lt.Frame(
         _finding(it, name),

@@ -12,7 +12,7 @@ from .sample import MOST_DOTS
 from .summary import Summary, place
 
 SAMPLE, DRAWS = "sample", "draws"
-MOST_TILES = 16
+MOST_TILES = 20
 _DOTS_ACROSS, _BINS, _CURVES = 26, 40, 30
 _LOCATIONS = ("mean", "median", "quantile")
 _UPPER, _ROOM = 1.1, 0.8
@@ -135,7 +135,7 @@ def draws_figure(it: Summary, name: str) -> lt.Figure:
                 np.full(sample.n, x),
                 slots,
                 texts[shown].tolist(),
-                room=(0.95, 0.8),
+                room=(0.95, 1),
                 size="large",
             ),
             lt.Text(f"name-{role}", x, -gap, heading, bold=True),

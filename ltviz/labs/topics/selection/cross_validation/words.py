@@ -77,10 +77,22 @@ def worked(chosen: ChosenSetting, *, partition: bool) -> str:
         return f"Never held out: {never}. More than once: {validated.held_out_again:,}."
     if index is None or np.isnan(scores.error[index]):
         return ""
+    sizes, errors = np.diff(splits.edges[:6]).tolist(), scores.by_round[index, :5].tolist()
+    whole, mean = len(splits) <= 5, lt.number(scores.error[index])
+    digits = _digits_to_add_up(sizes, errors, mean) if whole else 3
     terms = [
-        f"{size:,}×" * (size > 1) + lt.number(error, 2)
-        for size, error in zip(np.diff(splits.edges[:6]).tolist(), scores.by_round[index], strict=False)
+        f"{size:,}×" * (size > 1) + lt.number(error, digits)
+        for size, error in zip(sizes, errors, strict=True)
     ]
-    total = " + ".join(terms if len(splits) <= 5 else [*terms[:3], "…"])
-    text = f"({total}) / {len(splits.rows):,} ≈ {lt.number(scores.error[index])}"
+    total = " + ".join(terms if whole else [*terms[:3], "…"])
+    text = f"({total}) / {len(splits.rows):,} ≈ {mean}"
     return "; ".join(filter(None, [text, validated.candidates.note]))
+
+
+def _digits_to_add_up(sizes: list[int], errors: list[float], mean: str) -> int:
+    """The fewest with which a reader who does the sum gets the mean as it is written."""
+    for digits in (3, 4):
+        total = sum(size * float(f"{error:.{digits}g}") for size, error in zip(sizes, errors, strict=True))
+        if lt.number(total / sum(sizes)) == mean:
+            return digits
+    return 5

@@ -37,7 +37,8 @@ def _noisy_cubic(prior_variance: float) -> dict[str, object]:
 
 _EXPERIMENTS = polynomials.EXPERIMENT, coin.EXPERIMENT, sequence.EXPERIMENT
 _FIGURES = "prior", "fit", "mass", "mass", "terms", "terms", "models", "validation"
-_IN_FULL, _IN_PARTS = lt.View(_FIGURES), lt.View(("prior", "fit", "evidence", "validation"))
+_IN_FULL = lt.View(_FIGURES, all_on_slide=True)
+_IN_PARTS = lt.View(("prior", "fit", "evidence", "validation"), all_on_slide=True)
 
 LAB = lt.Lab(
     id="evidence",
@@ -50,7 +51,7 @@ LAB = lt.Lab(
         lt.Preset("occam", "The Occam factor charges for flexibility", {"degree": 9}, _IN_PARTS),
         lt.Preset("draws", "Prior and posterior draws", {"view": "draws", "n": 8}, _IN_FULL),
         lt.Preset(
-            "against-validation", "Evidence against cross validation", {"view": "validation"}, lt.View()
+            "against-validation", "Evidence against cross validation", {"view": "validation"}, _IN_PARTS
         ),
         lt.Preset(
             "cars",
@@ -74,9 +75,10 @@ LAB = lt.Lab(
     ),
     opening={"models": "coin"},
     view=lt.View(
-        tuple(each for each in _FIGURES if each != "models"),
+        tuple("evidence" if each == "models" else each for each in _FIGURES),
         lines=("finding", "about", "hint"),
         controls=controls_but(_EXPERIMENTS, (f.ALPHA, f.BETA)),
+        all_on_slide=True,
     ),
     adjust=f.adjust,
     about=lt.about_table,

@@ -53,16 +53,14 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
     top = lt.nice_range([0], fair, biased)[1]
     if flips <= _MOST_PAIRS:
         marks += [*_coins(flips, heads, 1.05 * top), *_chances(flips, heads, ln_evidence, top)]
-    up = lt.Axis(
-        "Probability of the result (evidence)", 0, top * (1.2 if flips <= _MOST_PAIRS else 1), percent=True
-    )
+    up = lt.Axis("Probability (evidence)", 0, top * (1.2 if flips <= _MOST_PAIRS else 1), percent=True)
     data = f"{lt.count(heads, 'head')} in {lt.count(flips, 'flip')}"
     if abs(leads[heads]) <= TIE:
         finding = f"Both models give {data} the same probability."
     else:
         winner = "a fair coin" if leads[heads] > 0 else "a bent coin over a fair one"
         finding = f"Seeing {data} favors {winner}, {_odds(abs(leads[heads]))}."
-        finding += " A bent coin could give any result, so it gives this one less chance." * bool(
+        finding += " A bent coin spreads its chances wider, and leaves less for this result." * bool(
             leads[heads] > 0
         )
     return lt.Frame(
@@ -90,7 +88,7 @@ def _coins(flips: int, heads: int, height: float) -> list[lt.Mark]:
     return [
         coins("heads", x[:heads], y[:heads], role="c4", opacity=0.5),
         coins("tails", x[heads:], y[heads:], role="muted", opacity=0.3),
-        lt.Text("faces", x, y, [*"H" * heads, *"T" * (flips - heads)], room=(0.8, height / 10), bold=True),
+        lt.Text("faces", x, y, [*"H" * heads, *"T" * (flips - heads)], room=(0.8, height / 17), bold=True),
     ]
 
 
@@ -100,7 +98,7 @@ def _chances(flips: int, heads: int, ln_evidence: lt.Floats, top: float) -> list
     x = 0.72 * flips if heads >= flips / 2 else 0.28 * flips
     rows = zip(("Fair", "Bent"), (SIMPLE, COMPLEX), (-0.21, 0.21), np.exp(ln_evidence), strict=True)
     for rank, (name, role, shift, chance) in enumerate(sorted(rows, key=lambda row: -row[3])):
-        y, words = (0.8 - 0.3 * rank) * top, f"{name} coin’s chance\nof this: {lt.percent(chance)}"
+        y, words = (0.8 - 0.3 * rank) * top, f"If it is {name.lower()}:\n{lt.percent(chance)} chance"
         align: Literal["left", "right"] = "left" if heads >= flips / 2 else "right"
         text = lt.Text(f"{name}-chance", x, y, words, role=role, align=align, bold=True, gap=4, reveals=True)
         arrow = lt.Arrows(

@@ -124,6 +124,9 @@ def _finding(state: lt.State, degrees: Degrees) -> str:
     peaks = "is highest at the last model tried," if best == len(degrees.posterior) - 1 else "peaks at"
     peak = f"With this prior, the evidence {peaks} degree {best} ({share} of the posterior)."
     if degree == best:
+        if gains[:best].max(initial=0) > _ALIKE:
+            lower = gains[:best].argmax()
+            return f"{peak} Degree {lower} is lower and fits better, but loses more to the Occam factor."
         return peak + " Degrees that fit better lose more to the Occam factor." * bool(gains.max() > _ALIKE)
     if gains[degree] > _ALIKE:
         return f"{peak} Degree {degree} fits better, but loses that gain to the Occam factor."

@@ -109,11 +109,15 @@ def _present_polynomial(state: lt.State, result: FittedCurve) -> lt.Frame:
 
 
 def _is_smoother(result: FittedCurve, strength: float) -> bool:
-    """Whether the penalty at least halves how much the curve bends. A line's bends are only rounding."""
+    """Whether the penalty at least halves how much the curve bends, both in all and at a typical place.
+
+    Taming one wild end halves the total alone, and leaves the wiggles. A line's bends are only rounding.
+    """
     even = np.linspace(result.curve.grid[0], result.curve.grid[-1], 60)
     heights = result.fitted.fit.predict(even[:, None], [0, strength])
-    free, penalized = np.abs(np.diff(heights, 2)).sum(axis=1)
-    return bool(free > max(2 * penalized, 1e-3 * np.ptp(heights[0]) + 1e-11 * np.abs(heights).max()))
+    free, penalized = np.sort(np.abs(np.diff(heights, 2)))
+    rounding, middle = 1e-3 * np.ptp(heights[0]) + 1e-11 * np.abs(heights).max(), len(free) // 2
+    return bool(free.sum() > max(2 * penalized.sum(), rounding) and free[middle] > 2 * penalized[middle])
 
 
 def _finding(penalty: str, scored: _Scored, *, smooths: bool) -> str:

@@ -105,14 +105,15 @@ class Paths:
         high = lt.nice_range([top / 10, top], log=True)[1] if top > 10 else lt.nice_range([0, top])[1]
         return lt.Axis("Size of weight (stretched scale)", 0, high, stretched=True)
 
-    def _sizes_title(self, weights: lt.Floats, otherwise: str) -> str:
+    def _sizes_title(self, weights: lt.Floats, opening: str, otherwise: str) -> str:
         used = [self.names[j] for j in np.flatnonzero(weights).tolist()]
         listed = self.entries is not None and 0 < len(used) <= _MOST_LISTED
-        return lt.Revealing(f"Lasso keeps {lt.listing(used)}", otherwise) if listed else otherwise
+        return lt.Revealing(f"{opening} {lt.listing(used)}", otherwise) if listed else otherwise
 
     def sizes_figure(self, strength: float, weights: lt.Floats) -> lt.Figure:
         sizes = lt.Line("rest", self.strengths, np.abs(self.weights.T), role="fit", weight="hair")
-        title = self._sizes_title(weights, "Ridge weights" if self.entries is None else "Lasso weights")
+        penalty = "Ridge" if self.entries is None else "Lasso"
+        title = self._sizes_title(weights, "Nonzero at this λ:", f"{penalty} weights")
         axes = strength_axis(*self.span, strength), replace(self._size_axis, label="Size of weight")
         return lt.Figure(
             "paths", title, *axes, [sizes, *self._chosen(strength, np.abs(weights))], clickable=True
@@ -125,9 +126,8 @@ class Paths:
             lt.Bars("weights", powers, np.abs(weights), role="fit", label="With penalty", reveals=True),
         ]
         across = lt.Axis("Power of the rescaled input", 0.4, powers[-1] + 0.6, integer=True)
-        return lt.Figure(
-            "weights", self._sizes_title(weights, "The curve’s weights"), across, self._size_axis, marks
-        )
+        title = self._sizes_title(weights, "Lasso keeps", "The curve’s weights")
+        return lt.Figure("weights", title, across, self._size_axis, marks)
 
 
 def _spaced(heights: lt.Floats, axis: lt.Axis) -> lt.Floats:
