@@ -167,7 +167,7 @@ def test_rows_keep_their_names_past_a_gap(lab, tmp_path):
     if lab == "cross-validation":
         assert numbers[numbers.text == "person0-79"].x.item() == frame.height[79]
     if lab == "pca-table":
-        assert "person0-79," in ltviz.run(lab, data=frame, row=79).frame.figures[2].title
+        assert "person0-79," in ltviz.run(lab, data=frame, row=79).frame.figures[0].title
 
 
 def test_twenty_classes_and_long_names_are_told_apart():

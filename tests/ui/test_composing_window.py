@@ -301,6 +301,6 @@ def test_a_view_without_the_line_of_readouts_still_offers_them(window):
 
 def test_a_picture_that_stands_in_for_another_is_offered_once(window):
     session = window.open_lab("bootstrap").session
-    session.load(session.lab.defaults, View(("distribution",)))
+    session.load(session.lab.preset("skewed"), View(("distribution",)))
     settle(window)
     assert len(window.page.stage.figure_bar.links) == 1

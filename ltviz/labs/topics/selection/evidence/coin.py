@@ -40,7 +40,7 @@ def present(state: lt.State, by_heads: lt.Floats) -> lt.Frame:
         if flips <= _MOST_PAIRS:
             bars = partial(lt.Bars, width=0.42, role=role)
             marks += [
-                bars(key, counts + shift, evidence, label=label, opacity=0.35),
+                bars(key, counts + shift, evidence, label=label, opacity=0.45),
                 bars(f"{key}-seen", [heads + shift], [evidence[heads]], opacity=1),
             ]
         else:
