@@ -87,8 +87,7 @@ def _paired(lab: Lab, sides: list[tuple[State, Frame]], own: Frame, view: View, 
 
 
 def main_figure(figures: Sequence[Figure]) -> Figure:
-    """The first, but of two that zoom together that is the original, and the second what became of it."""
-    return figures[len(figures) > 1 and figures[0].link == figures[1].link != ""]
+    return next((figure for figure in figures if figure.main), figures[0])
 
 
 def chosen_figures(frame: Frame, view: View) -> Frame:

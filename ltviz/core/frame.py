@@ -101,6 +101,8 @@ class Figure:
     """A click on no draggable mark sends a Gesture."""
     link: str = ""
     """Figures with the same link zoom together."""
+    main: bool = False
+    """The finding is about it, so it goes on a slide in preference to the figures before it."""
     shared_legend: bool = False
     """A neighbor names the marks, so the legend shows only when the figure stands alone."""
     covered: bool = False

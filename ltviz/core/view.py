@@ -48,7 +48,7 @@ class View:
     """The empty View shows a frame as its lab made it."""
 
     figures: tuple[str, ...] = ()
-    """Those that show, the main one first. Of two, one that is listed twice gets twice the width.
+    """Those that show, in order. Of two, one that is listed twice gets twice the width.
 
     Those that the frame lacks are passed over. With none left, the frame's own layout shows.
     """

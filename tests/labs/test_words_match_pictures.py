@@ -1,4 +1,4 @@
-"""In the PCA, selection and feature labs, what is said is true of what the page and the slide show."""
+"""What a lab says is true of what the page and the slide show."""
 
 import re
 
@@ -16,30 +16,26 @@ from ltviz.ui.presenting.moment import slide_view
 from tests.labs.test_fitting_screens import figure, marks, opened
 
 SLIDES = [
-    ("projections", "", "data left"),
-    ("projections", "wine", "left right"),
-    ("bootstrap", "", "draws distribution"),
-    ("bootstrap", "outlier", "sample distribution"),
-    ("text-features", "", "documents accuracy"),
-    ("text-features", "rare-terms", "ranking scatter"),
-    ("feature-selection", "", "scatters error"),
-    ("feature-selection", "redundant-inputs", "correlations informations"),
+    ("shattering", "", "points"),
+    ("hoeffding", "", "ceiling"),
+    ("learning-curves", "", "curves"),
+    ("random-labels", "", "training"),
+    ("pca-image", "", "reconstruction"),
     ("pca-table", "", "rows"),
     ("pca-table", "near-plane", "space"),
-    ("regularization", "", "fit weights"),
-    ("regularization", "diabetes-lasso", "paths validation"),
-    ("cross-validation", "overfit", "fit errors"),
-    ("evidence", "degrees", "fit evidence"),
-    ("evidence", "against-validation", "fit evidence validation"),
+    ("bootstrap", "outlier", "distribution"),
+    ("text-features", "", "accuracy"),
+    ("regularization", "diabetes-lasso", "paths"),
+    ("evidence", "degrees", "evidence"),
 ]
 
 
-@pytest.mark.parametrize(("lab_id", "preset", "figures"), SLIDES)
-def test_a_slide_shows_the_figures_that_the_finding_speaks_of(lab_id, preset, figures):
+@pytest.mark.parametrize(("lab_id", "preset", "figure_id"), SLIDES)
+def test_a_slide_shows_the_figure_that_the_finding_speaks_of(lab_id, preset, figure_id):
     lab = load_lab(lab_id)
     frame = Result.of(lab, lab.preset(preset) if preset else lab.opening_state).frame
-    slide = chosen_figures(frame, slide_view(lab, lab.preset_view(preset), frame))
-    assert [each.id for each in slide.figures] == figures.split()
+    slide = chosen_figures(frame, slide_view(lab, lab.preset_view(preset) if preset else lab.view, frame))
+    assert [each.id for each in slide.figures] == [figure_id]
 
 
 def test_a_lower_degree_that_fits_better_than_the_winner_is_named():

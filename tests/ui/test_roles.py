@@ -75,3 +75,9 @@ def test_a_table_is_transposed_in_the_preview(window):
     preview.open()
     previewing(window).findChild(QCheckBox, "transpose").click()
     assert previewing(window).table.columns["xyz"].tolist() == [4, 5.5, 6]
+
+
+def test_the_box_for_features_does_not_suggest_the_target(window):
+    open_lab(window, "feature-selection", data="auto")
+    suggestion = driving.control(window, QLineEdit, "features typed").placeholderText()
+    assert suggestion == "Type, such as cylinders, cylinders^2"

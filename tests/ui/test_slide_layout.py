@@ -80,12 +80,10 @@ def test_the_figure_has_half_the_screen_and_no_text_is_cut(show, lab_id):
     cases = [(note, SIZES[0]) for note in NOTES] + [*zip([*NOTES][2:], SIZES[1:], strict=True)]
     for note, size in cases:
         slide = show(Scene(lab, lab.opening_state, "Bounds on $R(h)$", note, view=lab.view), size)
-        card, *others = cards = [card for card in slide.board.cards.values() if card.isVisible()]
-        assert len(others) <= lab.view.all_on_slide
+        (card,) = (card for card in slide.board.cards.values() if card.isVisible())
         # A square plot that has the whole height would be no larger in a wider card.
         square = card.view.figure.equal and card.width() >= card.height() >= 0.75 * size[1]
-        room = card.geometry().united(cards[-1].geometry())
-        assert square or room.width() * room.height() >= size[0] * size[1] / 2
+        assert square or card.width() * card.height() >= size[0] * size[1] / 2
         assert smallest_text(slide) >= NOTES[note] * 0.9 and len(slide.strip.controls) in (1, 2)
         assert slide.finding.font().pixelSize() >= 13 * unit_of(slide.size())
         assert_whole(slide)

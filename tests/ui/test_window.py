@@ -62,8 +62,7 @@ def test_every_lab_fits_a_small_screen_and_names_its_controls(window, lab_id):
         assert all(view.accessibleDescription() == session.frame.finding for view in views(window).values())
         chosen = {figure.id for figure in chosen_figures(session.frame, session.view).figures}
         shown = set(views(window))
-        alone = presenting and not session.view.all_on_slide
-        assert (len(shown) == 1 and shown <= chosen) if alone else shown == chosen
+        assert (len(shown) == 1 and shown <= chosen) if presenting else shown == chosen
         assert not window.grab().isNull()
         assert window.presenter.active == presenting
         window.presenter.toggle()

@@ -126,8 +126,6 @@ class ColumnsControl(Control[Columns]):
         self._list.setVisible(bool(names))
         if self._entry:
             numbers = self.session.state[self.field.data].table.roles.quantities if names else []
-            example = next((name for name in numbers if name.isidentifier()), "x1")
-            self._entry.setPlaceholderText(f"Type, such as {example}, {example}^2")
             self._entry.display(self.field.text(value))
             with suppress(InputError):
                 taken = self.field.taken(self.session.state) if names else set()
@@ -136,6 +134,8 @@ class ColumnsControl(Control[Columns]):
                     for name in dict.fromkeys([*names, *(picked or ())])
                     if name not in taken or name in value
                 ]
+            example = next((name for name in numbers if name in names and name.isidentifier()), "x1")
+            self._entry.setPlaceholderText(f"Type, such as {example}, {example}^2")
         self._list.blockSignals(True)
         if names != self._names:
             self._names = names

@@ -8,6 +8,7 @@ from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QWidget
 
 from ltviz.api.result import Result
+from ltviz.core.composing import main_figure
 from ltviz.core.context import Context
 from ltviz.core.frame import Axis, Figure
 from ltviz.core.scene import Scene
@@ -82,7 +83,8 @@ class Thumbnails(QObject):
         else:
             # With a memo of its own, which neither pushes out the window's results nor outlives this.
             result = Result.of_scene(scene, Context(listener=give_way))
-        return next(map(_bare, result.covered(scene.covered).shown.figures), None)
+        figures = result.covered(scene.covered).shown.figures
+        return _bare(main_figure(figures)) if figures else None
 
     def _draw(self, key: int, looks: Scene, figure: Figure | None) -> None:
         picture, style = None, self._appearance.style()

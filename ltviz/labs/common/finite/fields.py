@@ -106,7 +106,7 @@ class FiniteFields:
         bits, depth, k = state[self.dimension], state[DEPTH], state[POSITIVES]
         match state[self.hypothesis_class]:
             case "table":
-                return table_of(state[MEMBERS]), "the table's hypotheses"
+                return table_of(state[MEMBERS]), "the table’s hypotheses"
             case "conjunctions":
                 return Conjunctions(bits), "conjunctions"
             case "parities":

@@ -296,7 +296,8 @@ def _training_figure(replay: Replay) -> lt.Figure:
     ]
     marks = [*_error_marks(epochs, replay.training, test, dots=len(test) < 10), *more]
     axis = lt.Axis("Epoch", 0, state[EPOCHS] * 1.04, integer=True)
-    return lt.Figure("training", f"Training with {lt.percent(state[SHARE])} randomized", axis, _ERROR, marks)
+    title = f"Training with {lt.percent(state[SHARE])} randomized"
+    return lt.Figure("training", title, axis, _ERROR, marks, main=True)
 
 
 def _shares_figure(state: lt.State, endings: dict[float, ErrorPair]) -> lt.Figure:
@@ -356,7 +357,6 @@ _OPENING = lt.View(
     ("gallery", "training"),
     controls=("share", "width", "epoch", "seed"),
     lines=("finding", "hint"),
-    all_on_slide=True,
 )
 LAB = lt.Lab(
     id="random-labels",

@@ -249,10 +249,10 @@ def _figures(state: lt.State, compression: Compression) -> tuple[list[lt.Figure]
     else:
         detail = gallery_figure("eigenpatches", "Eigenpatches", basis, tiles, compression.gallery, k)
 
-    def picture(figure_id: str, title: str, image: lt.Image) -> lt.Figure:
+    def picture(figure_id: str, title: str, image: lt.Image, main: bool = False) -> lt.Figure:
         x, y = lt.blank(0, width), lt.blank(height, 0)
         return lt.Figure(
-            figure_id, title, x, y, [image, *outline], equal=True, clickable=True, link="picture"
+            figure_id, title, x, y, [image, *outline], equal=True, clickable=True, link="picture", main=main
         )
 
     pair = [
@@ -261,6 +261,7 @@ def _figures(state: lt.State, compression: Compression) -> tuple[list[lt.Figure]
             "reconstruction",
             f"Rebuilt from {lt.count(k, 'component')}",
             lt.Image("pixels", rebuilt.pixels, extent),
+            main=True,
         ),
     ]
     error = lt.Image(

@@ -7,8 +7,8 @@ from ltviz.labs import kit as lt
 from .coins import MANY_COINS, ONE_COIN
 from .erm import ERM
 
-_OPENING = lt.View(("flips", "ceiling", "worst", "band"), lines=("finding", "hint"), all_on_slide=True)
-_BAND = lt.View(("band", "tails"), all_on_slide=True)
+_OPENING = lt.View(("flips", "ceiling", "worst", "band"), lines=("finding", "hint"))
+_BAND = lt.View(("band", "tails"))
 
 LAB = lt.Lab(
     id="hoeffding",
@@ -35,7 +35,7 @@ LAB = lt.Lab(
             "exercise-7",
             "A tail too rare to see (Learning From Data 1.9)",
             {"n": 10, "probability": 0.9, "epsilon": 0.8},
-            lt.View(("flips", "tails"), all_on_slide=True),
+            lt.View(("flips", "tails")),
         ),
     ),
     view=_OPENING,

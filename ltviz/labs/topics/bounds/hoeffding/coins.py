@@ -220,7 +220,7 @@ def _strayed(straying: Straying, top: float, trial: lt.Mark) -> lt.Figure:
     across = replace(
         plain.x, label=f"Share of heads, in each of {lt.count(coin.trials, 'trial')}", percent=True
     )
-    return lt.Figure("ceiling", "How often a sample strays", across, plain.y, marks)
+    return lt.Figure("ceiling", "How often a sample strays", across, plain.y, marks, main=True)
 
 
 def _present_many(state: lt.State, flipped: Flipped) -> lt.Frame:

@@ -201,17 +201,14 @@ _GAME = lt.Experiment(
     present=present,
     react=react,
 )
-_AGAINST_N = lt.View(("game", "failure"), all_on_slide=True)
+_AGAINST_N = lt.View(("game", "failure"))
 LAB = lt.Lab(
     id="rectangle-learning",
     experiments=[_GAME],
     presets=(
         lt.Preset("just-enough", "Just enough examples", {"n": 71, "trials": 20_000}, _AGAINST_N),
         lt.Preset(
-            "clusters",
-            "Clustered examples",
-            {"distribution": "clusters"},
-            lt.View(("game", "errors"), all_on_slide=True),
+            "clusters", "Clustered examples", {"distribution": "clusters"}, lt.View(("game", "errors"))
         ),
         lt.Preset("thin-target", "A thin target", {"target": "0.05,0.4; 0.95,0.6"}),
         lt.Preset("rare-target", "A target rarer than ε", {"target": "0.4,0.4; 0.7,0.7"}),
@@ -223,10 +220,5 @@ LAB = lt.Lab(
         ),
     ),
     opening={"n": 40, "strips": False, "target": "0.15,0.2; 0.85,0.8"},
-    view=lt.View(
-        ("game", "risk"),
-        controls=("n", "epsilon", "delta", "seed"),
-        lines=("finding", "hint"),
-        all_on_slide=True,
-    ),
+    view=lt.View(("game", "risk"), controls=("n", "epsilon", "delta", "seed"), lines=("finding", "hint")),
 )

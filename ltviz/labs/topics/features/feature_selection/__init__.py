@@ -29,11 +29,8 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
     return changes
 
 
-_OPENING = lt.View(
-    ("scatters", "population", "error", "criteria"), lines=("finding", "about", "hint"), all_on_slide=True
-)
+_OPENING = lt.View(("scatters", "population", "error", "criteria"), lines=("finding", "about", "hint"))
 _WORKINGS = replace(_OPENING, figures=("features", "error"))
-_BETWEEN_INPUTS = replace(_OPENING, figures=("correlations", "informations"))
 _LEAK = replace(_OPENING, figures=("error",), controls=("data", "method", "keep", "selection", "seed"))
 LAB = lt.Lab(
     id="feature-selection",
@@ -48,7 +45,7 @@ LAB = lt.Lab(
         ),
         lt.Preset("forward", "Forward selection, step by step", {"method": "forward", "keep": 1}, _WORKINGS),
         lt.Preset("genetic", "A genetic algorithm", {"method": "genetic"}),
-        lt.Preset("redundant-inputs", "Redundant inputs", {"view": "inputs"}, _BETWEEN_INPUTS),
+        lt.Preset("redundant-inputs", "Redundant inputs", {"view": "inputs"}),
         lt.Preset(
             "bias-and-variance",
             "Too few features, then too many",
@@ -64,11 +61,7 @@ LAB = lt.Lab(
             "components",
             "Regression on principal components",
             {"data": "diabetes", "method": "components", "keep": 4},
-            replace(
-                plain_view("features", "error"),
-                controls=("view", "data", "y", "method", "keep"),
-                all_on_slide=True,
-            ),
+            plain_view("features", "error", controls=("view", "data", "y", "method", "keep")),
         ),
         lt.Preset("wine", "A few measurements tell wines apart", {"data": "wine", "method": "forward"}),
         lt.Preset(

@@ -247,7 +247,7 @@ LAB = lt.Lab(
         ),
     ),
     opening={"data": "stack", "right": NOTHING},
-    view=lt.View((FIGURE, "left", "right", "curves"), lines=("finding", "about", "hint"), all_on_slide=True),
+    view=lt.View(lines=("finding", "about", "hint")),
     adjust=adjust,
     about=lt.about_table,
 )

@@ -35,12 +35,8 @@ _OPENING = lt.View(
     ("documents", "accuracy"),
     controls=controls_but(_EXPERIMENTS, (fields.CLASSIFIER, fields.SEARCH)),
     lines=("finding", "about", "hint"),
-    all_on_slide=True,
 )
-_IN_FULL = lt.View(
-    ("ranking", "accuracy", "accuracy", "scatter", "scatter", "table", "shares", "bag", "vector"),
-    all_on_slide=True,
-)
+_IN_FULL = lt.View()
 LAB = lt.Lab(
     id="text-features",
     experiments=_EXPERIMENTS,

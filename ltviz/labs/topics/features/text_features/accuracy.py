@@ -96,6 +96,7 @@ def _figure(state: lt.State, result: Accuracies) -> lt.Figure:
         lt.Axis("Test accuracy", 0, 1, percent=True),
         marks,
         clickable=True,
+        main=True,
     )
 
 

@@ -1,6 +1,5 @@
 """Bias, variance and noise, seen in many fits to the same target."""
 
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -39,9 +38,9 @@ def adjust(state: lt.State, given: frozenset[lt.Field[Any]]) -> lt.Changes:
 _TWO_POINTS = {"model": f.TWO_POINTS, "target": "sine", "trials": 5000}
 # Each choice of Show has a few of these.
 _FIGURES = *page.PANELS, "fits", "board", "dartboard", "sweep", "terms"
-_WITH_TARGET = lt.View(_FIGURES, controls=("target", "degree", "n", "noise", "view"), all_on_slide=True)
+_WITH_TARGET = lt.View(_FIGURES, controls=("target", "degree", "n", "noise", "view"))
 # Beyond the darts, an example shows the formula and its numbers.
-_Preset = partial(lt.Preset, view=lt.View(_FIGURES, all_on_slide=True))
+_Preset = partial(lt.Preset, view=lt.View(_FIGURES))
 
 LAB = lt.Lab(
     id="bias-variance",
@@ -108,6 +107,6 @@ LAB = lt.Lab(
         ),
     ),
     opening={"view": "darts", "degree": 1},
-    view=replace(plain_view(*_FIGURES), all_on_slide=True),
+    view=plain_view(*_FIGURES),
     adjust=adjust,
 )

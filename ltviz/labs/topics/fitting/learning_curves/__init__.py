@@ -1,6 +1,5 @@
 """How error depends on the amount of data, and on the number of parameters."""
 
-from dataclasses import replace
 from typing import Any
 
 from ltviz.labs import kit as lt
@@ -21,7 +20,7 @@ _DESCENT = {"experiment": "double-descent", "n": 40, "noise": 0.2, "parameters":
 _FIFTEEN = {"n": 15, "log_scale": True}
 _EXPERIMENTS = two_models.EXPERIMENT, linear.EXPERIMENT, descent.EXPERIMENT
 _FIGURES = "sample", "curves", "rule"
-_IN_FULL = lt.View(_FIGURES, all_on_slide=True)
+_IN_FULL = lt.View(_FIGURES)
 
 LAB = lt.Lab(
     id="learning-curves",
@@ -49,9 +48,7 @@ LAB = lt.Lab(
         ),
     ),
     opening={"target": "sine", "simple_degree": 1, "complex_degree": 7, "n": 14, "training_curves": False},
-    view=replace(
-        plain_view(*_FIGURES, controls=controls_but(_EXPERIMENTS, (MODEL, DATA, lt.SEED))), all_on_slide=True
-    ),
+    view=plain_view(*_FIGURES, controls=controls_but(_EXPERIMENTS, (MODEL, DATA, lt.SEED))),
     adjust=adjust,
     about=lt.about_table,
 )

@@ -9,9 +9,8 @@ _OPENING = lt.View(
     ("causes", "fits", "splits"),
     controls=("problem", "capacity", "n", "budget", "seed", "model", "steps"),
     lines=("finding", "hint"),
-    all_on_slide=True,
 )
-_SWEEP = lt.View(("sweep", "parts"), all_on_slide=True)
+_SWEEP = lt.View(("sweep", "parts"))
 
 LAB = lt.Lab(
     id="error-decomposition",

@@ -44,9 +44,7 @@ LAB = lt.Lab(
         lt.Preset("table", "A table of 21 intervals", {"members": INTERVALS}),
     ),
     view=lt.View(
-        ("points", "members", "strings", "matches", "bounds", "classes"),
-        lines=("finding", "about", "hint"),
-        all_on_slide=True,
+        ("points", "members", "strings", "matches", "bounds", "classes"), lines=("finding", "about", "hint")
     ),
     adjust=adjust,
 )

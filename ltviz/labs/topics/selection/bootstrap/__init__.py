@@ -1,7 +1,5 @@
 """The bootstrap: how much an estimate would vary, judged by resampling the one sample at hand."""
 
-from dataclasses import replace
-
 from ltviz.labs import kit as lt
 from ltviz.labs.common.fitting.curve_source import SOME_TYPED
 from ltviz.labs.common.fitting.views import plain_view
@@ -9,7 +7,7 @@ from ltviz.labs.common.fitting.views import plain_view
 from . import estimating, inclusion
 from . import fields as f
 
-_IN_FULL = lt.View(("sample", "fit", "distribution", "rows", "inclusion"), all_on_slide=True)
+_IN_FULL = lt.View()
 
 LAB = lt.Lab(
     id="bootstrap",
@@ -51,7 +49,7 @@ LAB = lt.Lab(
         ),
     ),
     opening={"data": "typed", "values": "2, 3, 5, 6, 8, 9, 12, 19", "trials": 200},
-    view=replace(plain_view("draws", "fit", "distribution"), all_on_slide=True),
+    view=plain_view("draws", "fit", "distribution"),
     adjust=f.adjust,
     about=lt.about_table,
 )

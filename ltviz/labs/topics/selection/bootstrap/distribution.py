@@ -142,4 +142,4 @@ def distribution_figure(it: Summary, name: str) -> lt.Figure:
             lt.Points("latest", [it.latest], [height], role="test", size=11, label="Latest resample")
         )
     title = f"{name} in {lt.count(it.run.trials, 'resample')}"
-    return lt.Figure(DISTRIBUTION, title, across, up, marks)
+    return lt.Figure(DISTRIBUTION, title, across, up, marks, main=True)

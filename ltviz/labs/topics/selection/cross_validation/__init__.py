@@ -99,8 +99,8 @@ _EXPERIMENT = lt.Experiment(
     present=present,
     react=react,
 )
-_PLAIN = replace(plain_view("fit", "folds", "errors"), all_on_slide=True)
-_IN_FULL = lt.View(("fit", "validation", "folds"), all_on_slide=True)
+_PLAIN = plain_view("fit", "folds", "errors")
+_IN_FULL = lt.View()
 
 LAB = lt.Lab(
     id="cross-validation",
@@ -120,7 +120,7 @@ LAB = lt.Lab(
             "repeated-hold-out",
             "Repeated hold-out is not K-fold",
             {"view": "folds", "method": "hold-out"},
-            replace(_PLAIN, lines=None),
+            lt.View(_PLAIN.figures),
         ),
         lt.Preset("ridge", "Choose a ridge penalty", {"tune": "lambda"}, _IN_FULL),
         lt.Preset("neighbors", "Choose the number of neighbors", {"tune": "k", "n": 80, "k": 1}, _PLAIN),

@@ -37,8 +37,7 @@ def _noisy_cubic(prior_variance: float) -> dict[str, object]:
 
 _EXPERIMENTS = polynomials.EXPERIMENT, coin.EXPERIMENT, sequence.EXPERIMENT
 _FIGURES = "prior", "fit", "mass", "mass", "terms", "terms", "models", "validation"
-_IN_FULL = lt.View(_FIGURES, all_on_slide=True)
-_IN_PARTS = lt.View(("prior", "fit", "evidence", "validation"), all_on_slide=True)
+_IN_FULL, _IN_PARTS = lt.View(_FIGURES), lt.View(("prior", "fit", "evidence", "validation"))
 
 LAB = lt.Lab(
     id="evidence",
@@ -78,7 +77,6 @@ LAB = lt.Lab(
         tuple("evidence" if each == "models" else each for each in _FIGURES),
         lines=("finding", "about", "hint"),
         controls=controls_but(_EXPERIMENTS, (f.ALPHA, f.BETA)),
-        all_on_slide=True,
     ),
     adjust=f.adjust,
     about=lt.about_table,

@@ -95,6 +95,7 @@ def evidence_figure(degrees: Degrees, degree: int) -> lt.Figure:
         up,
         marks,
         clickable=True,
+        main=True,
     )
 
 
@@ -104,8 +105,8 @@ def models_figure(degrees: Degrees, degree: int) -> lt.Figure:
         _chosen(degree),
         lt.Bars("posterior", places, degrees.posterior, role="fit", width=0.7, reveals=True),
     ]
-    up = share_axis("Probability, given the data")
-    return lt.Figure("models", "Which degree is it?", degree_axis(places[-1]), up, marks, clickable=True)
+    axes = degree_axis(places[-1]), share_axis("Probability, given the data")
+    return lt.Figure("models", "Which degree is it?", *axes, marks, clickable=True, main=True)
 
 
 def validation_figure(degrees: Degrees, scores: Scores, degree: int) -> lt.Figure:

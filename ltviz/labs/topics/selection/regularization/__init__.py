@@ -1,7 +1,5 @@
 """Regularization: ridge and lasso, from the geometry of two weights to paths on real data."""
 
-from dataclasses import replace
-
 from ltviz.labs import kit as lt
 from ltviz.labs.common.fitting.curve_source import SOME_TYPED
 from ltviz.labs.common.fitting.views import controls_but, plain_view
@@ -11,8 +9,7 @@ from . import on_data, two_weights
 
 _EXPERIMENTS = two_weights.EXPERIMENT, on_data.COLUMNS, on_data.POLYNOMIAL
 _FIGURES = "fit", "weights"
-_IN_FULL = lt.View(_FIGURES, all_on_slide=True)
-_PATHS = lt.View(("paths", "validation"), all_on_slide=True)
+_IN_FULL = lt.View(_FIGURES)
 
 LAB = lt.Lab(
     id="regularization",
@@ -21,15 +18,15 @@ LAB = lt.Lab(
         lt.Preset("lasso-corner", "The diamond’s corner gives a zero", {"penalty": "lasso"}),
         lt.Preset("lasso-edge", "On an edge, no zero", {"center": "2.2,1.8"}),
         lt.Preset("ridge-disc", "The disc has no corners", {"penalty": "ridge"}),
-        lt.Preset("diabetes-lasso", "Lasso paths: diabetes", {"data": "diabetes", "lambda": 10}, _PATHS),
+        lt.Preset("diabetes-lasso", "Lasso paths: diabetes", {"data": "diabetes", "lambda": 10}, _IN_FULL),
         lt.Preset(
-            "diabetes-ridge", "Ridge paths: diabetes", {"data": "diabetes", "penalty": "ridge"}, _PATHS
+            "diabetes-ridge", "Ridge paths: diabetes", {"data": "diabetes", "penalty": "ridge"}, _IN_FULL
         ),
         lt.Preset(
             "units",
             "Without standardizing, units decide",
             {"data": "auto", "standardize": False, "lambda": 10},
-            _PATHS,
+            _IN_FULL,
         ),
         lt.Preset(
             "calming",
@@ -45,11 +42,7 @@ LAB = lt.Lab(
         ),
     ),
     opening={**SOME_TYPED, "degree": 11, "penalty": "ridge", "lambda": 0.004},
-    view=replace(
-        plain_view(*_FIGURES),
-        controls=controls_but(_EXPERIMENTS, (f.SOURCE.points, f.SOURCE.seed)),
-        all_on_slide=True,
-    ),
+    view=plain_view(*_FIGURES, controls=controls_but(_EXPERIMENTS, (f.SOURCE.points, f.SOURCE.seed))),
     adjust=f.adjust,
     about=lt.about_table,
 )

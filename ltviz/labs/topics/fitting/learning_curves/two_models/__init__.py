@@ -122,6 +122,7 @@ def present(state: lt.State, comparison: TwoModels) -> lt.Frame:
             y_axis,
             [*marks, *_crossing(pair, n_axis, y_axis), chosen, *_levels(pair, places, y_axis)],
             clickable=True,
+            main=True,
         ),
     ]
     if candidates.entry:
