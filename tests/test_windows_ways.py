@@ -62,3 +62,19 @@ def test_threads_wait_a_whole_tick_of_a_one_millisecond_clock(monkeypatch):
     # Python cuts the interval to whole microseconds, and then on Windows to whole milliseconds.
     assert int(1e6 * set_interval.call_args.args[0]) // 1000 == 1
     windll.winmm.timeBeginPeriod.assert_called_once_with(1)
+
+
+def test_threads_start_while_an_export_loads_matplotlib():
+    script = """
+import threading, time
+from ltviz.ui.application import prepare_process
+prepare_process()
+export = threading.Thread(target=__import__, args=["matplotlib.ft2font"])
+export.start()
+while export.is_alive():
+    threading.Thread(target=int).start()
+    time.sleep(0.0003)
+"""
+    environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}
+    run = subprocess.run([sys.executable, "-c", script], cwd=ROOT, env=environment, timeout=120)
+    assert run.returncode == 0

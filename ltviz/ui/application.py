@@ -9,6 +9,8 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING
@@ -90,12 +92,27 @@ def switch_threads_often() -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
 
 
+def load_font_library() -> None:
+    """On Windows, before there are other threads.
+
+    matplotlib's waits for the interpreter's lock while it holds the system loader's. Loaded by an export's
+    thread, it would deadlock with a window that starts a thread or loads a library meanwhile.
+    """
+    package = find_spec("matplotlib")
+    assert package and package.origin
+    for library in Path(package.origin).parent.glob("ft2font*.pyd"):
+        # A build whose other libraries only matplotlib can find is left to matplotlib.
+        with suppress(OSError):
+            ctypes.CDLL(str(library))
+
+
 def prepare_process() -> QApplication:
     gc.disable()
     # At a normal exit Python unwinds its remaining threads, which aborts if one is inside C++.
     atexit.register(end_work, _LONGEST_CALL_SECONDS)
     switch_threads_often()
     if sys.platform == "win32":
+        load_font_library()
         # Otherwise the taskbar shows, and pins, Python. The installer's shortcut has the same id.
         ctypes.windll.shell32.SetCurrentProcessExplicitAppUserModelID("ltviz")
     application = QApplication.instance() or Application()
