@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressDialog
 
 from ltviz.core.question import Comparison, Mistake, Question
 from ltviz.core.scene import Document, Scene
+from ltviz.core.view import View
 from ltviz.labs.catalog import load_lab
 from ltviz.ui.scenes.editor import SceneEditor
 from tests.driving import dialog, finish_waiting, press, settle, type_into, wait_until
@@ -126,3 +127,19 @@ def test_typed_numbers_take_arithmetic_and_a_mistake_gets_its_cause(window):
     editor.accept()
     finish_waiting(window)
     assert accepted == [replace(PREDICT, tolerance=0.125)]
+
+
+def test_the_control_that_solved_a_step_stays_in_sight_when_the_others_come_back(window):
+    window.resize(1024, 768)
+    last = LAB.named["seed"]
+    question = Question("construct", "Resample.", goal=(Comparison("seed", ">", 0),), solution={"seed": 1})
+    view = View(controls=tuple(field.name for field in LAB.fields))
+    scene = Scene(LAB, LAB.defaults, view=view, unlocked=("seed",), question=question)
+    window.tutor.study(Document((scene,)), "lesson")
+    window.page.session.change({last: 1})
+    settle(window)
+    press(window.tutor.panel.question, "Check")
+    finish_waiting(window)
+    control = window.page.controls.controls[last]
+    assert not window.page.session.locked
+    wait_until(lambda: control.visibleRegion().boundingRect().height() == control.height(), seconds=5)

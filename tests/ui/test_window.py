@@ -296,3 +296,10 @@ def test_every_field_has_a_control_that_shows_it(window, lab_id):
             for field in fresh:
                 window.page.controls.control_of(field).refresh(force=True)
     assert seen <= window.page.controls.controls.keys()
+
+
+def test_escape_closes_the_note(window):
+    shortcut(window, "F1")
+    assert window.workspace.drawer_content is not None
+    shortcut(window, "Esc")
+    assert window.workspace.drawer_content is None

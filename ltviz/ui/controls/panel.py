@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from ltviz.core.field import Field
@@ -58,6 +58,8 @@ class ControlPanel(QWidget):
         """What that state has to say in which controls show."""
         self._chosen = session.view.controls
         self._applying: list[Control[Any]] = []
+        self._asked: Control[Any] | None = None
+        """The first that a lesson's step leaves to the student."""
         self.controls: dict[Field[Any], Control[Any]] = {}
         """Each is built when its field first applies, since most of a lab's never do."""
         self._boxes: dict[str, TypingBox] = {}
@@ -71,7 +73,8 @@ class ControlPanel(QWidget):
         self._content = column(*(widget for _, widget in self._actions), self.more, None, margin=12, gap=12)
         self.sides = SideChooser(session)
         self.sides.setContentsMargins(12, 12, 12, 0)
-        self._column = column(self.sides, scrolling(holder(self._content)))
+        self._area = scrolling(holder(self._content))
+        self._column = column(self.sides, self._area)
         self.setLayout(self._column)
         # Every change of state or frame is followed by one of status.
         session.status_changed.connect(self.refresh)
@@ -173,6 +176,14 @@ class ControlPanel(QWidget):
         self.more.setVisible(any(map(self._is_under_more, applying)) and not session.locked)
         self.more.setIcon(icon("down" if unfolded else "right"))
         self.rearranged.emit()
+        self._keep_asked_in_sight()
+
+    def _keep_asked_in_sight(self) -> None:
+        """When a step opens up, the other controls come back, and would push this one out of the panel."""
+        asked, locked = self._asked, self._session.locked
+        self._asked = next((each for each in self._applying if locked and not each.isHidden()), None)
+        if asked and not locked:
+            QTimer.singleShot(0, asked, lambda: self._area.ensureWidgetVisible(asked, 0, 12))
 
     @property
     def lesson_height(self) -> int | None:

@@ -74,6 +74,10 @@ class Drawer(QObject):
     def toggle_note(self) -> None:
         (self.close if self._noting else self.show_note)()
 
+    def close_note(self) -> None:
+        if self._noting:
+            self.close()
+
     def show_scenes(self) -> None:
         self._tutor.leave()
         if not self._labs.presenting:

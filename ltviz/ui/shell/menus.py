@@ -168,6 +168,8 @@ class Menus(QObject):
             self._presenter.talk.escape()
         elif (composer := self._labs.page.stage.composer).enlarged:
             composer.toggle_enlarged()
+        else:
+            self._drawer.close_note()
 
     def _step_lab(self, direction: int) -> None:
         ids, shown = list(CATALOG), self._labs.page.session.lab.id
