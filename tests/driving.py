@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QProgressDialog,
 )
+from shiboken6 import isValid
 
 from ltviz.plot.picking import targets
 from ltviz.ui.data.table_dialog import TableDialog
@@ -72,11 +73,14 @@ def pixel(view, x, y):
 
 
 def drag(widget, start, end, steps=4, between=QApplication.processEvents):
+    """A file or a scene that arrives meanwhile may take the widget away."""
+    window = widget.window()
     QTest.mousePress(widget, LEFT, pos=start)
     for step in range(1, steps + 1):
-        QTest.mouseMove(widget, start + (end - start) * (step / steps))
+        if isValid(widget):
+            QTest.mouseMove(widget, start + (end - start) * (step / steps))
         between()
-    QTest.mouseRelease(widget, LEFT, pos=end)
+    QTest.mouseRelease(widget if isValid(widget) else window, LEFT, pos=end)
 
 
 def type_into(entry, text):

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from ltviz.core.composing import series_of
@@ -85,3 +86,13 @@ def test_a_slide_has_no_parts_of_a_lab_and_takes_a_typed_answer(window):
     editor.texts["prompt"].setPlainText("How many labelings have 70 points?")
     editor.answer.setText("2^70")
     assert accepted(editor).question.answer == 2**70
+
+
+def test_a_construction_s_locks_go_with_it(window):
+    editor = edit(window, Scene(LAB, LAB.defaults))
+    editor.kind.setCurrentIndex(editor.kind.findData("construct"))
+    editor.unlocked.item(0).setCheckState(Qt.CheckState.Checked)
+    editor.hidden["finding"].setChecked(True)
+    editor.kind.setCurrentIndex(editor.kind.findData(""))
+    scene = accepted(editor)
+    assert (scene.unlocked, scene.hide) == (None, ())

@@ -104,3 +104,12 @@ def test_a_kept_length_that_is_not_offered_gives_the_usual_one(window):
         topics = dialog(window, TopicsDialog)
         assert topics.length.currentText() == shown
         topics.reject()
+
+
+def test_an_open_note_gives_way_to_a_quiz_and_does_not_end_it(window):
+    shortcut(window, "F1")
+    window.coach.start("realizable-n", 5, 0)
+    assert window.tutor.panel.scene.is_slide
+    shortcut(window, "F1")
+    press(window.tutor.panel, "Skip")
+    assert window.coach.quiz and window.tutor.panel.step == 1 and window.tutor.panel.isVisible()

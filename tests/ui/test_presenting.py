@@ -298,3 +298,15 @@ def test_a_slide_has_the_main_figure_of_an_opening_screen_or_all_if_they_are_cho
     assert set(views(window)) == {"promise"} and not slide.formula.isVisible()
     press_keys(window, "Right")
     assert set(views(window)) == {"curve", "promise"}
+
+
+def test_a_drag_ends_when_the_next_slide_takes_its_slider_away(window):
+    views = (View(controls=(name,)) for name in ("degree", "noise"))
+    slide = present(window, *(scene("bias-variance", view=view) for view in views))
+    slider = slide.findChild(QSlider, "degree")
+    QTest.mousePress(slider, LEFT, pos=slider.rect().center())
+    assert window.page.session.dragging
+    QTest.keySequence(slider, QKeySequence("PgDown"))
+    settle_fully(window)
+    QTest.mouseRelease(slide, LEFT)
+    assert window.lecture.current == 1 and not window.page.session.dragging

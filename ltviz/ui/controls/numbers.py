@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QSlider, QStyle
 
@@ -58,6 +58,14 @@ class NumberControl(Control[Ranged[Any]]):
 
     def depends_on(self) -> object:
         return self.session.limits(self.field), self.session.playing is self.field
+
+    def hideEvent(self, event: object) -> None:
+        """A slider that goes in the middle of a drag, as when the slide turns, is never released."""
+        if self._slider.isSliderDown():
+            with QSignalBlocker(self._slider):
+                self._slider.setSliderDown(False)
+            # Not at once: whatever hides it is still arranging the controls.
+            QTimer.singleShot(0, self.session, self.session.end_drag)
 
     def _counts(self) -> bool:
         """Whether the slider's positions are the values themselves."""

@@ -63,6 +63,12 @@ def filled(scene: Scene, form: Form) -> Scene:
     for key in SCENE_TEXTS + QUESTION_TEXTS * bool(form["kind"]):
         if problem := too_long(form, key):
             raise InputError(problem)
+    if form["kind"] == "construct":
+        unlocked = None if len(form["unlocked"]) == len(scene.lab.fields) else tuple(form["unlocked"])
+        scene = replace(scene, unlocked=unlocked, hide=tuple(form["hide"]))
+    elif scene.question and scene.question.kind == "construct":
+        # The editor shows these for a construction alone, so nobody could take them off later.
+        scene = replace(scene, unlocked=None, hide=())
     return replace(
         scene,
         title=form["title"],
@@ -70,9 +76,7 @@ def filled(scene: Scene, form: Form) -> Scene:
         private_note=form["private_note"],
         line_by_line=form["line_by_line"],
         reveal=tuple(dict.fromkeys(form["reveal"])),
-        unlocked=None if len(form["unlocked"]) == len(scene.lab.fields) else tuple(form["unlocked"]),
         question=_question(scene, form) if form["kind"] else None,
-        hide=tuple(form["hide"]),
     )
 
 

@@ -66,7 +66,8 @@ class Drawer(QObject):
     def show_note(self) -> None:
         lab_id = self._labs.page.session.lab.id
         if lab_id == SLIDE:
-            self.show_scenes()
+            # A scene of text alone has no note but its own.
+            (self._show_lesson if self._tutor.active else self.show_scenes)()
             return
         self._note.set_text((RESOURCES / "notes" / f"{lab_id}.md").read_text(encoding="utf-8"))
         self._workspace.show_in_drawer(self._note_area, entry_of(lab_id).full_title)

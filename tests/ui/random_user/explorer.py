@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QSlider,
     QWidget,
 )
+from shiboken6 import isValid
 
 from ltviz.api.course import lecture_paths, lesson_paths
 from ltviz.labs.catalog import CATALOG
@@ -127,6 +128,7 @@ class Explorer(Composing, Studying, Talking):
         page = self.window.page
         session = page.session
         session.play(None)
+        assert not session.dragging, "a drag goes on with the button up"
 
         def caught_up():
             return (
@@ -184,6 +186,7 @@ class Explorer(Composing, Studying, Talking):
         view, at = self.figure_and_spot()
         if view:
             QTest.mouseMove(view.viewport(), at)
+        if view and isValid(view):
             QTest.mouseClick(
                 view.viewport(), self.rng.choice([LEFT, LEFT, Qt.MouseButton.RightButton]), pos=at
             )
