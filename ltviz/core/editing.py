@@ -34,7 +34,7 @@ def edited(figure: Figure, edits: FigureEdits, struck: bool = False) -> Figure:
 
 def _typed(typed: str | None, own: str) -> str:
     covered = isinstance(own, StandIn) and _repeats(typed, own.original, own)
-    return own if typed is None or covered else marked(typed)
+    return own if typed is None or covered else marked(" ".join(typed.splitlines()))
 
 
 def _repeats(typed: str | None, old: str, new: str) -> bool:

@@ -228,3 +228,10 @@ def test_two_datasets_that_are_compared_keep_their_results():
     assert lab.result(iris, Context(memo)) is first[0]
     memo.spare(lab.id)
     assert lab.result(wine, Context(memo)) is not first[1]
+
+
+def test_a_pasted_name_of_several_lines_takes_one():
+    lab, state = states("bias-variance", {})
+    view = View().edited("sweep", x_label="first\nsecond")
+    frame = composed(lab, state, lab.present(state, lab.result(state)), view, None, False)
+    assert next(each.x.label for each in frame.figures if each.id == "sweep") == "first second"

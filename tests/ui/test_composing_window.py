@@ -5,6 +5,7 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu, QSlider
+from shiboken6 import delete
 
 from ltviz.core.scene import Document, Scene
 from ltviz.core.view import Annotation, View
@@ -304,3 +305,14 @@ def test_a_picture_that_stands_in_for_another_is_offered_once(window):
     session.load(session.lab.preset("skewed"), View(("distribution",)))
     settle(window)
     assert len(window.page.stage.figure_bar.links) == 1
+
+
+def test_a_box_closes_though_what_had_the_focus_before_it_is_gone(window):
+    earlier = QSlider(window)
+    earlier.show()
+    earlier.setFocus()
+    editor = InlineEditor(window, "Title", ["a"], print, hint="")
+    editor.open(QPoint(200, 200))
+    delete(earlier)
+    editor.cancel()
+    assert editor.isHidden()

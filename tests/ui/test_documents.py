@@ -319,3 +319,15 @@ def test_a_drop_is_never_a_move(window):
     wait_until(lambda: sum(each.isVisible() for each in window.findChildren(QDialog)) == 3)
     boxes = [*window.findChildren(QLineEdit), *window.findChildren(QPlainTextEdit)]
     assert len(boxes) > 10 and not any(box.acceptDrops() for box in boxes)
+
+
+def test_both_sides_of_a_comparison_are_kept_when_a_scene_replaces_them(window):
+    session = open_lab(window, "bias-variance")
+    degree = session.lab.named["degree"]
+    session.change({degree: 7})
+    settle(window)
+    window.page.stage.composer.toggle_sides()
+    session.change({degree: 9})
+    session.load(session.lab.defaults, session.lab.view)
+    titles = " ".join(earlier_work(window))
+    assert "Degree 7" in titles and "Degree 9" in titles

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
+from shiboken6 import isValid
 
 from ltviz.core.errors import InputError
 from ltviz.ui.kit.inputs import LineBox
@@ -76,8 +77,9 @@ class InlineEditor(QFrame):
     def cancel(self) -> None:
         if not self._done:
             self._done = True
-            if self._back_to and self.isAncestorOf(QApplication.focusWidget() or self._back_to):
-                self._back_to.setFocus()
+            back_to = self._back_to
+            if back_to and isValid(back_to) and self.isAncestorOf(QApplication.focusWidget() or back_to):
+                back_to.setFocus()
             self.hide()
             self.deleteLater()
 

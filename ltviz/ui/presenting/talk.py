@@ -143,8 +143,11 @@ class Talk(QObject):
         self._look_ahead()
 
     def _show(self, key: object, moment: Moment, borrowing: bool) -> None:
-        self._key = key
-        self.slide.enter(self._labs.page, moment, borrowing)
+        self._key, self._moving = key, True
+        try:
+            self.slide.enter(self._labs.page, moment, borrowing)
+        finally:
+            self._moving = False
         self.slide.ink.show_strokes(self._strokes[key])
         self.console.show_moment(moment, self._labs.page.session)
 

@@ -447,6 +447,9 @@ class LabSession(QObject):
         self.history.current = _Step(state, view or self.view, Seen() if loaded and view else before.seen)
         if commit:
             self.history.commit()
+        other = before.view.compared if before.view.side else None
+        if other and loaded and self._worked_on and other != self.view.compared and not self.studying:
+            self.worth_keeping.emit(other)
         self._keep_work(before.state, loaded)
         self._moved_from(before, loaded)
 

@@ -109,9 +109,10 @@ class Author(Examined, Explorer):
     def by_hand(self, change):
         """Whatever replaces the outcome later, other than the user's own hand or Undo, must keep it."""
         session, before = self.session, self.session.own_state
-        history = session.history.done_at
+        history, other_side = session.history.done_at, session.view.compared
         change()
-        if session.own_state != before:
+        # Selecting the other side makes nothing.
+        if session.own_state not in (before, other_side):
             self.displaced.pop(session.lab.id, None)
             if session.own_state != session.lab.defaults:
                 self.displaced[session.lab.id] = session.own_state

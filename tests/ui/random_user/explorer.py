@@ -120,6 +120,9 @@ class Explorer(Composing, Studying, Talking):
         QApplication.processEvents()
         self.deal_with_dialogs()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        # Typing in a box that draws at each key counts as a drag.
+        typing = isinstance(self.window.focusWidget(), QLineEdit)
+        assert typing or not self.window.page.session.dragging, "a drag goes on with the button up"
         # Most actions come while the last one is still being computed; some wait, and check the picture.
         if self.rng.random() < 0.2:
             self.check()
@@ -128,7 +131,6 @@ class Explorer(Composing, Studying, Talking):
         page = self.window.page
         session = page.session
         session.play(None)
-        assert not session.dragging, "a drag goes on with the button up"
 
         def caught_up():
             return (

@@ -73,7 +73,10 @@ class Shadow:
 
     @property
     def at_stake(self):
-        return bool(self.writing) or (bool(self.scenes) and self.scenes != self.file["scenes"])
+        def as_saved(scenes):
+            return [(trimmed(each.scene), each.prompt) for each in scenes]
+
+        return bool(self.writing or (self.scenes and as_saved(self.scenes) != as_saved(self.file["scenes"])))
 
     def edit(self, scenes):
         if [(each.identity, each) for each in scenes] != [(each.identity, each) for each in self.scenes]:
