@@ -25,6 +25,7 @@ from tests.driving import (
     paste_cells,
     press,
     rename,
+    settle,
     shortcut,
     start_renaming,
     type_into,

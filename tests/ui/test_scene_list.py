@@ -81,3 +81,14 @@ def test_a_scene_of_text_keeps_the_picture_that_is_chosen_for_it(window, tmp_pat
     assert second.state == session.state
     session.undo()
     assert session.state == first.state != window.lecture.scene.state
+
+
+def test_a_lesson_s_step_of_text_changes_no_scene_s_picture(window, tmp_path):
+    window.scenes.add_slide()
+    plain = window.lecture.scene
+    Image.new("RGB", (40, 30), "teal").save(tmp_path / "board.png")
+    open_lab(window, "slide", data=str(tmp_path / "board.png"))
+    window.lecture.put(window.lecture.key, plain, "updating")
+    window.tutor.study(Document((plain,)), "")
+    window.tutor.leave()
+    assert window.lecture.scene == plain

@@ -1,8 +1,9 @@
 """The open editors of scenes: one at most for each, beside the window and not blocking it."""
 
 from dataclasses import replace
+from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ltviz.core.scene import Scene
@@ -27,7 +28,8 @@ class Editors(QObject):
             scene = self._lecture.by_key[key]
             editor = SceneEditor(scene, self._labs.page_of(scene.lab.id).session, self._window, written)
             writing, self._open[key] = Writing(key, scene, editor, editor.written), editor
-            editor.finished.connect(lambda result: self._finished(writing, result))
+            # A question that it left open can end it a second time.
+            editor.finished.connect(partial(self._finished, writing), Qt.ConnectionType.SingleShotConnection)
             self._lecture.begin_writing(writing)
             editor.stand_clear_of_the_controls(self._window)
         self._open[key].show()

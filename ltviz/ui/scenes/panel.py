@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from ltviz.core.errors import quoted
 from ltviz.core.scene import SLIDE, Scene
+from ltviz.core.state import State
 from ltviz.files.scenes.document import MOST_SCENES
 from ltviz.labs.catalog import entry_of, load_lab
 from ltviz.ui.kit.appearance import Appearance
@@ -41,6 +42,8 @@ class ScenesPanel(QWidget):
         self._lecture, self._labs = lecture, labs
         self._in_lab: int | None = None
         """The key of the scene that its lab was last set from, or that was made from the lab."""
+        self._picture: State | None = None
+        """What the lab of text scenes last held."""
         self.list = SceneListView(lecture, labs, appearance)
         self.list.rows.renamed.connect(lambda key, title: self.editors.rename(key, title))
         self.list.currentRowChanged.connect(self.go_to)
@@ -89,22 +92,18 @@ class ScenesPanel(QWidget):
 
     def _watch_pictures(self, page: LabPage) -> None:
         if page.session.lab.id == SLIDE:
-            page.session.edited.connect(self._keep_picture)
+            self._picture = page.session.own_state
+            page.session.edited.connect(partial(self._keep_picture, page))
 
-    def _keep_picture(self) -> None:
+    def _keep_picture(self, page: LabPage) -> None:
         """A picture is part of its scene of text at once, as the words are."""
-        session, scene, key = self._labs.page.session, self._lecture.scene, self._lecture.key
-        # Undo in the lab may lead back to another scene's picture.
-        if (
-            scene is None
-            or key is None
-            or key != self._in_lab
-            or session.studying
-            or session.history.undone_at
-        ):
+        session, scene, key = page.session, self._lecture.scene, self._lecture.key
+        before, self._picture = self._picture, session.own_state
+        # Going into a lesson or out of it is no edit, and Undo may lead back to another scene's picture.
+        if self._picture == before or session.history.undone_at or key is None or key != self._in_lab:
             return
-        if scene.is_slide and scene.lab is session.lab and session.state != scene.state:
-            self._lecture.put(key, replace(scene, state=session.state), "updating")
+        if scene and scene.is_slide and self._picture != scene.state:
+            self._lecture.put(key, replace(scene, state=self._picture), "updating")
 
     def _list_scenes(self) -> None:
         scenes, scene = self._lecture.keys, self._lecture.scene

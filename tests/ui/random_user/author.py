@@ -111,10 +111,10 @@ class Author(Examined, Explorer):
         session, before = self.session, self.session.own_state
         history, other_side = session.history.done_at, session.view.compared
         change()
-        # Selecting the other side makes nothing.
-        if session.own_state not in (before, other_side):
+        if session.own_state != before:
             self.displaced.pop(session.lab.id, None)
-            if session.own_state != session.lab.defaults:
+            # Selecting the other side makes nothing.
+            if session.own_state not in (session.lab.defaults, other_side):
                 self.displaced[session.lab.id] = session.own_state
         self.shadow.edited_last &= session.history.done_at == history
 
