@@ -92,3 +92,13 @@ def test_a_lesson_s_step_of_text_changes_no_scene_s_picture(window, tmp_path):
     window.tutor.study(Document((plain,)), "")
     window.tutor.leave()
     assert window.lecture.scene == plain
+
+
+def test_one_undo_takes_back_a_new_scene_of_text(window, tmp_path):
+    window.scenes.add_slide()
+    Image.new("RGB", (40, 30), "teal").save(tmp_path / "board.png")
+    open_lab(window, "slide", data=str(tmp_path / "board.png"))
+    before = window.lecture.document
+    window.scenes.add_slide()
+    window.menus.actions["Undo"].trigger()
+    assert window.lecture.document == before

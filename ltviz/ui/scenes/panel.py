@@ -121,7 +121,7 @@ class ScenesPanel(QWidget):
             self._show(self._lecture.keys[place], self._lecture.document.scenes[place])
             self._lecture.select(place)
 
-    def _show(self, key: int, scene: Scene) -> None:
+    def _show(self, key: int | None, scene: Scene) -> None:
         self.showing.emit()
         page = self._labs.open(scene.lab.id)
         kept = [(each.state, each.view) for each in self._lecture.document.scenes]
@@ -151,7 +151,10 @@ class ScenesPanel(QWidget):
 
     def add_slide(self) -> None:
         lab = load_lab(SLIDE)
-        if self._add(Scene(lab, lab.defaults, "Title")):
+        scene = Scene(lab, lab.defaults, "Title")
+        # First, so that the next Undo takes back the scene and not the lab's change.
+        self._show(None, scene)
+        if self._add(scene):
             self.go_to(self._lecture.current)
             self.edit()
 

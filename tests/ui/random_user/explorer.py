@@ -223,6 +223,7 @@ class Explorer(Composing, Studying, Talking):
             box.setPlainText(text)
             QTest.keyClick(box, Qt.Key.Key_Return)
         elif entry := self.usable(QLineEdit, parent):
+            entry.setFocus()
             type_into(entry, text)
 
     def press_button(self, parent=None):
