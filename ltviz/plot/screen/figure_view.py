@@ -138,14 +138,10 @@ class FigureView(Canvas):
         mark, index = (target.mark.key, target.index) if target else ("", 0)
         resolution = sizes[0] or 1e-300, sizes[1] or 1e-300
         gesture = Gesture(kind, self.figure.id, mark, index, view.x.value(x), view.y.value(y), resolution)
-        held_down = self._press is not None
         if target and _is_annotation(target):
             self.annotated.emit(gesture)
         else:
-            self.gestured.emit(gesture, held_down)
-        if held_down and self._press is None:
-            # The gesture took this figure off the page, so no release will come.
-            self.released.emit()
+            self.gestured.emit(gesture, self._press is not None)
 
     def _click(self, target: Target | None, at: QPointF) -> None:
         if target and _is_annotation(target):

@@ -82,6 +82,9 @@ class Author(Examined, Explorer):
         self.checked += 1
         window, shadow = self.window, self.shadow
         require_scenes(shadow.scenes, window.lecture.document.scenes, "the list")
+        # A scene from a file lacks what it does not show, which decides whether Update is an edit.
+        listed = zip(shadow.scenes, window.lecture.document.scenes, strict=True)
+        shadow.scenes = [replace(kept, scene=replace(scene, question=None)) for kept, scene in listed]
         shadow.last_listed |= {each.identity: each for each in shadow.scenes}
         require(window.scenes.list.count() == len(shadow.scenes), "the panel lists other scenes")
         require(not shadow.scenes or window.lecture.path == shadow.path, "the list belongs to another file")

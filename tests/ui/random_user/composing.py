@@ -39,8 +39,9 @@ class Composing:
         view, _ = self.figure_and_spot()
         if view and (parts := view.parts()):
             part = self.rng.choice(parts)
-            click = QTest.mouseClick if part.kind == "series" else QTest.mouseDClick
-            click(view.viewport(), LEFT, pos=QPointF(*part.middle).toPoint())
+            at = QPointF(*part.middle).toPoint()
+            (QTest.mousePress if part.kind == "series" else QTest.mouseDClick)(view.viewport(), LEFT, pos=at)
+            QTest.mouseRelease(view.viewport(), LEFT, pos=at)
             self.fill_form()
 
     def fill_form(self):
