@@ -50,6 +50,7 @@ def screenshots():
         save(lab_id)
     window.tutor.start("06-hoeffding")
     window.tutor.panel.go_to(1)
+    window.tutor.panel.show_all.click()
     save("lesson")
 
 
