@@ -72,6 +72,14 @@ class Ranged(Field[T]):
         """The values that playing goes through."""
         return list(dict.fromkeys(self.at(step / _SWEEP_STEPS, limits) for step in range(_SWEEP_STEPS + 1)))
 
+    def neighbor(self, value: T, direction: int, limits: Limits | None = None) -> T | None:
+        """The next value of the sweep, upward for 1 and downward for -1. None at the end."""
+        here = self.position(value)
+        beyond = (
+            each for each in self.sweep(limits)[::direction] if (self.position(each) - here) * direction > 0
+        )
+        return next(beyond, None)
+
 
 @dataclass(frozen=True, eq=False)
 class Integer(Ranged[int]):

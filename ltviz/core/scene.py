@@ -51,6 +51,17 @@ class Scene:
     def is_locked(self, field: Field[Any]) -> bool:
         return self.unlocked is not None and field.name not in self.unlocked and not field.framing
 
+    def allows_view(self, old: View, new: View) -> bool:
+        """Whether a locked step may change so: by zooming, enlarging, or the student's own ghost."""
+
+        def fixed(view: View) -> View:
+            for name, _ in view.edits:
+                view = view.edited(name, x_range=None, y_range=None)
+            own_ghost = self.view.compared is None and not view.side
+            return replace(view, enlarged="", compared=None if own_ghost else view.compared)
+
+        return fixed(old) == fixed(new)
+
     @property
     def predicts(self) -> bool:
         return self.question is not None and self.question.kind in ("choice", "number")

@@ -44,11 +44,11 @@ def stuck(qtbot, monkeypatch):
 @pytest.mark.parametrize("restyling", [False, True])
 def test_a_stuck_job_is_left_behind_and_never_shown(stuck, restyling):
     session, gate, _ = stuck
-    left_behind = session._own.runner._worker
+    left_behind = session._sides.own.runner._worker
     if restyling:
-        session._own.runner.request(session.state)
-        wait_until(lambda: not session._own.runner._stuck.isActive())
-        assert session._own.runner._worker is left_behind
+        session._sides.own.runner.request(session.state)
+        wait_until(lambda: not session._sides.own.runner._stuck.isActive())
+        assert session._sides.own.runner._worker is left_behind
     session.change({EPSILON: 0.1})
     wait_until(lambda: session.settled)
     gate.set()

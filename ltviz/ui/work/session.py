@@ -1,35 +1,32 @@
-"""One lab in use: its state, undo, computation and sweep. The widgets only show it and talk to it."""
+"""One lab in use: every change to its state and view, with undo. The widgets only show it and talk to it."""
 
-import ctypes
-import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from dataclasses import field as attribute
-from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from ltviz.core.composing import composed
 from ltviz.core.context import Context, Progress
 from ltviz.core.cover import Cover, without_handles
 from ltviz.core.errors import InputError
 from ltviz.core.experiment import Changes
 from ltviz.core.field import Field
 from ltviz.core.following import Seen, with_newcomers, without_stale
-from ltviz.core.frame import Figure, Frame, blank
+from ltviz.core.frame import Frame
 from ltviz.core.gesture import Gesture
 from ltviz.core.history import History
-from ltviz.core.memo import Memo, memory_blocks
+from ltviz.core.memo import Memo
 from ltviz.core.numeric import Ranged
 from ltviz.core.scene import Scene
 from ltviz.core.state import State
 from ltviz.core.view import RIGHT, View, source_id
 from ltviz.files.loading import Report
-from ltviz.files.scenes.embedding import own_datasets, own_sources
+from ltviz.files.scenes.embedding import own_sources
 from ltviz.ui.work.runner import Update
 from ltviz.ui.work.side import Side
+from ltviz.ui.work.sides import Sides, trim_heap
 
 _SWEEP_MS, _SLOWEST_STEP_MS, _FASTEST_STEP_MS = 9000, 700, 70
 _BURST_MS = 600
@@ -63,9 +60,7 @@ class LabSession(QObject):
         lab, state = start.lab, start.state
         self.lab, self._memo = lab, memo
         self.history = History(_Step(state, start.view))
-        self._own, self._other = Side(lab, memo, self), Side(lab, memo, self)
-        """The state's picture, and that of the view's second state."""
-        self._undrawn: set[Side] = set()
+        self._sides = Sides(lab, memo, self)
         self.message = self._notice = ""
         self.dragging = self.stopped = self.problem = self._hidden = False
         self.both = False
@@ -78,11 +73,8 @@ class LabSession(QObject):
         self._ticker.timeout.connect(self._tick)
         self._burst = QTimer(self, singleShot=True, interval=_BURST_MS)
         self._burst.timeout.connect(self._end_burst)
-        for side in (self._own, self._other):
-            side.received.connect(partial(self._receive, side))
-        self._spare_data()
-        self._own.want(state)
-        self._other.start_over(self.view.compared, self._own)
+        self._sides.received.connect(self._receive)
+        self._sides.want(state, start.view)
 
     @property
     def state(self) -> State:
@@ -95,67 +87,42 @@ class LabSession(QObject):
     @property
     def shown(self) -> Update | None:
         """The last good picture, with the state and result behind it."""
-        return self._own.shown
+        return self._sides.own.shown
 
     @property
     def compared(self) -> Update | None:
         """The same for the view's second state."""
-        return self._other.shown
+        return self._sides.other.shown
 
     @property
     def frame(self) -> Frame | None:
         return self.shown.frame if self.shown else None
 
     @property
-    def _sides(self) -> dict[str, Side]:
-        """Those that have figures of their own, by what ends their ids in the view. The selected one last."""
-        if not self.view.side:
-            return {"": self._own}
-        own, other = ("", RIGHT) if self.view.side == "left" else (RIGHT, "")
-        return {other: self._other, own: self._own}
-
-    @property
     def frames(self) -> dict[str, Frame]:
-        return {end: side.shown.frame for end, side in self._sides.items() if side.shown and side.shown.frame}
+        return self._sides.frames(self.view)
 
     def composed(
         self, cover: Cover | None = None, view: View | None = None, struck: bool = False
     ) -> Frame | None:
         """The last good pictures under this cover, as the view or else the session's own shows them."""
-        view = view or self.view
-        if not self.frames:
+        if (like := next(iter(self.frames.values()), None)) is None:
             return None
 
-        def picture(side: Side, state: State) -> tuple[State, Frame]:
-            if side.shown is None or side.shown.frame is None:
-                name = next(iter(self.frames.values())).laid_out[:1]
-                empty = [Figure(each, "", blank(0, 1), blank(0, 1), []) for each in name]
-                return state, Frame(side.failure or "Computing…", empty)
-            frame = cover.over(side.shown.frame) if cover else side.shown.frame
-            barred = self.is_barred if side is self._own else lambda gesture: True
-            return side.shown.state, without_handles(frame, barred) if self.locked else frame
+        def dress(side: Side, frame: Frame) -> Frame:
+            frame = cover.over(frame) if cover else frame
+            barred = self.is_barred if side is self._sides.own else lambda gesture: True
+            return without_handles(frame, barred) if self.locked else frame
 
-        if view.compared is None or not (view.side or self.compared):
-            return composed(self.lab, *picture(self._own, self.state), view, None, struck)
-        # Each picture is named by the state that it shows, which in a drag lags behind.
-        then, second = picture(self._other, view.compared)
-        return composed(
-            self.lab, *picture(self._own, self.state), replace(view, compared=then), second, struck
-        )
+        return self._sides.composed(self.state, view or self.view, like, dress, struck)
 
     @property
     def progress(self) -> Progress | None:
-        return self._own.progress if self._own.busy else self._other.progress
+        return self._sides.progress
 
     @property
     def failure(self) -> str:
-        return self._own.failure
-
-    @property
-    def _trouble(self) -> str:
-        """Why either state cannot be shown."""
-        other = f"On the {self.view.placing}" if self.view.side else "In the pinned setting"
-        return self.failure or (self._other.failure and f"{other}: {self._other.failure}")
+        return self._sides.own.failure
 
     @property
     def moving(self) -> bool:
@@ -164,12 +131,12 @@ class LabSession(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._own.busy or self._other.busy
+        return self._sides.busy
 
     @property
     def settled(self) -> bool:
         """The picture is the finished one for the controls as they stand, and so is a second state's."""
-        return self._own.settled and self._other.settled
+        return self._sides.settled
 
     def limits(self, field: Field[Any]) -> tuple[float, float] | None:
         return self.frame.limits.get(field.name) if self.frame else None
@@ -185,7 +152,7 @@ class LabSession(QObject):
 
     def compose(self, view: View, passing: bool = False) -> None:
         """Show the lab another way, as one step to undo. So is a drag, or a burst, of `passing` views."""
-        if self._lesson and self.locked and not _only_looks(self.view, view, self._lesson[0].view):
+        if self._lesson and self.locked and not self._lesson[0].allows_view(self.view, view):
             self.say("The figures are locked in this step of the lesson.")
             return
         if not (passing and self._burst.isActive()):
@@ -193,7 +160,7 @@ class LabSession(QObject):
         self._burst.stop()
         self._set(self.state, commit=not passing, view=view)
         # Edits are made for the pictures on show, even if newer ones are on their way.
-        for end, side in self._sides.items():
+        for end, side in self._sides.by_ending(self.view).items():
             if side.shown and side.shown.frame and not side.current:
                 step = self.history.current
                 seen = step.seen.after(step.view, side.shown.state, side.shown.frame, end)
@@ -307,33 +274,20 @@ class LabSession(QObject):
         if self.dragging and not visible:
             self.end_drag()
         # What the user stopped at could not be computed again.
-        if leaving and not self.stopped and self._bytes_held() > _MOST_BYTES_HIDDEN:
-            self._release()
+        if (
+            leaving
+            and not self.stopped
+            and self._sides.bytes_held(self.state, self.view) > _MOST_BYTES_HIDDEN
+        ):
+            self._sides.release()
+            self.drawn.emit()
+            trim_heap()
         if returning:
-            self._spare_data()
-            self._own.resume()
-            self._other.resume()
+            self._sides.resume(self.state, self.view)
             self.status_changed.emit()
 
-    def _bytes_held(self) -> int:
-        """The user's data counts, since a paused job holds copies of it that cannot be counted."""
-        data = own_datasets(Scene(self.lab, self.state, view=self.view))
-        held = [self.shown, self.compared, *map(vars, data)]
-        return sum((memory_blocks(held) | self._memo.blocks_of(self.lab.id)).values())
-
-    def _release(self) -> None:
-        self._own.release()
-        self._other.release()
-        self._undrawn.clear()
-        self._memo.forget(self.lab.id)
-        self.drawn.emit()
-        if sys.platform == "linux":
-            # glibc would keep the freed arrays for itself.
-            ctypes.CDLL(None).malloc_trim(0)
-
     def _pause(self) -> None:
-        for side in (self._own, self._other):
-            side.pause(self.stopped or self._hidden)
+        self._sides.pause(self.stopped or self._hidden)
 
     @property
     def unlocked(self) -> tuple[str, ...] | None:
@@ -404,19 +358,14 @@ class LabSession(QObject):
         self.status_changed.emit()
 
     def step(self, field: Ranged[Any], direction: int) -> None:
-        if (value := self._neighbor(field, direction)) is not None:
+        if (value := field.neighbor(self.state[field], direction, self.limits(field))) is not None:
             self.change({field: field.dump(value)})
 
-    def _neighbor(self, field: Ranged[Any], direction: int) -> Any:
-        here = field.position(self.state[field])
-        values = field.sweep(self.limits(field))[::direction]
-        return next((value for value in values if (field.position(value) - here) * direction > 0), None)
-
     def _tick(self) -> None:
-        field = self.playing
-        if field is None or any(side.busy and not side.current for side in self._sides.values()):
+        field, sides = self.playing, self._sides.by_ending(self.view).values()
+        if field is None or any(side.busy and not side.current for side in sides):
             return
-        value = self._neighbor(field, 1)
+        value = field.neighbor(self.state[field], 1, self.limits(field))
         if value is None or self.failure:
             self.play(None)
         else:
@@ -466,23 +415,11 @@ class LabSession(QObject):
     def _moved_from(self, before: _Step, loaded: bool = False) -> None:
         state, view = self.state, self.view
         if view.side and before.view.side not in ("", view.side) and not loaded:
-            self._own, self._other = self._other, self._own
-        own, other = self._own, self._other
+            self._sides.swap()
         self.both &= bool(view.side) and not self.locked
-        self._spare_data()
-        if self.stopped and any(
-            new is not None and (side.wanted is None or new.inputs != side.wanted.inputs)
-            for side, new in ((own, state), (other, view.compared))
-        ):
+        if self.stopped and self._sides.would_compute(state, view):
             self.stop(False)
-        if view.compared != other.wanted:
-            # Only a side that is being changed keeps its last picture meanwhile.
-            if view.compared is not None and view.side and before.view.side and not loaded:
-                other.want(view.compared)
-            else:
-                other.start_over(view.compared, own)
-        if state != own.wanted:
-            own.want(state)
+        self._sides.want(state, view, other_goes_on=bool(view.side and before.view.side and not loaded))
         message = self._follow()
         if state != before.state:
             self.edited.emit()
@@ -492,23 +429,20 @@ class LabSession(QObject):
         )
         if self.view != before.view and not together:
             self.viewed.emit()
-        self.say(self._trouble or message, problem=bool(self._trouble))
-
-    def _spare_data(self) -> None:
-        other = self.view.compared
-        self._memo.spare(self.lab.id, *(() if other is None else map(self.lab.data, (self.state, other))))
+        trouble = self._sides.trouble(self.view)
+        self.say(trouble or message, problem=bool(trouble))
 
     def _follow(self) -> str:
         """Bring the view into line with the pictures, within the same step. Returns what to say of it."""
         step, told = self.history.current, ""
         view, seen = step.view, step.seen
-        for end, side in self._sides.items():
+        for end, side in self._sides.by_ending(self.view).items():
             if side.current and (shown := side.shown) and shown.frame:
                 finished = shown.progress is None
                 view, message = without_stale(self.lab, view, seen, shown.state, shown.frame, end, finished)
                 told = told or message
                 seen = seen.after(view, shown.state, shown.frame, end, finished)
-                if finished and side is self._own:
+                if finished and side is self._sides.own:
                     view = with_newcomers(view, seen, shown.frame)
                     offered = tuple(figure.id for figure in shown.frame.figures)
                     seen = replace(seen, layout=tuple(shown.frame.laid_out), offered=offered)
@@ -518,30 +452,17 @@ class LabSession(QObject):
         return told or self._notice
 
     def _receive(self, side: Side, update: Update, failure_is_news: bool) -> None:
-        before, message = self.view, ""
+        sides, before, message = self._sides, self.view, ""
         if update.frame or (update.error and side.shown is None and self.view.side):
-            self._undrawn.add(side)
+            sides.undrawn.add(side)
             message = self._follow()
         # Two sides that change together are drawn together, unless one of them takes long.
-        other = self._other if side is self._own else self._own
-        awaited = self.both and other.busy and other.progress is None and other not in self._undrawn
-        if self._undrawn and not awaited:
-            self._undrawn.clear()
+        if sides.undrawn and not (self.both and sides.awaits_twin(side)):
+            sides.undrawn.clear()
             self.drawn.emit()
         if self.view != before:
             self.viewed.emit()
         if failure_is_news or message:
-            self.message, self.problem = self._trouble or message, bool(self._trouble)
+            trouble = sides.trouble(self.view)
+            self.message, self.problem = trouble or message, bool(trouble)
         self.status_changed.emit()
-
-
-def _only_looks(old: View, new: View, given: View) -> bool:
-    """Whether the change is one that a locked step allows: zooming, enlarging, or the student's ghost."""
-
-    def fixed(view: View) -> View:
-        for name, _ in view.edits:
-            view = view.edited(name, x_range=None, y_range=None)
-        own_ghost = given.compared is None and not view.side
-        return replace(view, enlarged="", compared=None if own_ghost else view.compared)
-
-    return fixed(old) == fixed(new)
